@@ -1,0 +1,2 @@
+names: [Calabrese, Calabrian, Calabrisi]
+relatives: [scn, ita]

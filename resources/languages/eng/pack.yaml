@@ -1,0 +1,1 @@
+names: [English, Inglese, Ngrisi, Anglèis]

@@ -1,0 +1,1 @@
+names: [Italian, Italiano, Talianu]

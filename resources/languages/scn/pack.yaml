@@ -1,0 +1,2 @@
+names: [Sicilian, Sicilianu, Siciliano]
+relatives: [ita]

@@ -1,0 +1,41 @@
+"""The config, and the names that all rules share."""
+
+import sys
+from functools import partial
+from pathlib import Path
+
+sys.path.insert(0, str(Path(workflow.basedir, "workflow_scripts")))
+
+from parlata import ROOT
+from parlata.config.base import LANGUAGE, NAME
+from parlata.config.load import read_yaml
+from parlata.errors import ParlataError
+from parlata.wiring.code import job, packs
+from parlata.wiring.plan import CORPUS, LANG, LOGS, PART, SOURCE, Plan, one_of
+
+ENV = str(ROOT / "envs" / "main.yaml")
+JOB = str(ROOT / "workflow_scripts" / "run_job.py")
+
+# Snakemake would merge the user's languages with the shipped ones.
+if not workflow.overwrite_configfiles:
+
+    configfile: ROOT / "config" / "config.yaml"
+
+
+try:
+    for path in workflow.configfiles:
+        read_yaml(Path(path))
+    plan = Plan(config)
+except ParlataError as error:
+    sys.exit(str(error))
+
+
+wildcard_constraints:
+    results=one_of(plan.configs),
+    lang=one_of(code for code, _ in plan.entries()),
+    pair=f"{LANGUAGE}-{LANGUAGE}",
+    source=NAME,
+    shard=r"[A-Za-z0-9_.-]+",
+    key=r"[0-9a-f]{16}",
+    file=r"[^/]+",
+    encoder=r"[A-Za-z0-9_.-]+",

@@ -1,0 +1,57 @@
+"""Downloads. These rules run where there is a network, and never again just because code changed."""
+
+
+rule download_file:
+    output:
+        destination=f"{plan.downloads}/files/{{key}}/{{file}}",
+    log:
+        f"{plan.downloads}/logs/{{key}}-{{file}}.log",
+    localrule: True
+    conda:
+        ENV
+    resources:
+        mem_mb=500,
+        runtime=120,
+    params:
+        job=job("fetch.download:download", track_code=False),
+        file=lambda w: plan.remote(w).plain(),
+    script:
+        JOB
+
+
+rule unpack_file:
+    input:
+        archive=lambda w: plan.local(plan.remote(w).archive),
+    output:
+        destination=f"{plan.downloads}/unpacked/{{key}}/{{file}}",
+    log:
+        f"{plan.downloads}/logs/{{key}}-{{file}}.log",
+    localrule: True
+    conda:
+        ENV
+    resources:
+        mem_mb=500,
+        runtime=30,
+    params:
+        job=job("fetch.download:unpack", track_code=False),
+        member=lambda w: plan.remote(w).member,
+    script:
+        JOB
+
+
+rule prepare_encoder:
+    output:
+        folder=directory(f"{plan.downloads}/encoders/{{encoder}}"),
+    log:
+        f"{plan.downloads}/logs/{{encoder}}.log",
+    localrule: True
+    conda:
+        ENV
+    resources:
+        mem_mb=8000,
+        runtime=60,
+    params:
+        job=job("fetch.encoder:prepare_encoder"),
+        model=plan.encoder_model,
+    script:
+        JOB

@@ -1,0 +1,1 @@
+"""Stage 3: find which sentences translate each other."""

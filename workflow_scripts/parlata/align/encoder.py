@@ -1,0 +1,97 @@
+"""The encoder interface, and the two ways of running a sentence-transformers model."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Protocol
+
+import ctranslate2
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from parlata.files import read_json
+
+Vectors = NDArray[np.float32]
+_BATCH_TOKENS = 1024
+
+
+class Encoder(Protocol):
+    identity: str  # Equal identities give equal vectors.
+    dimension: int
+
+    def embed(self, texts: Sequence[str], language: str) -> Vectors:
+        """One unit vector for each text."""
+
+
+def load_encoder(folder: Path, threads: int) -> Encoder:
+    """The fastest way to run a prepared encoder here. Weights are loaded on first use."""
+    if ctranslate2.get_cuda_device_count():
+        return TorchEncoder(folder, "cuda")
+    return QuantisedEncoder(folder, threads)
+
+
+class QuantisedEncoder:
+    """int8 on a CPU, without importing torch."""
+
+    def __init__(self, folder: Path, threads: int) -> None:
+        self._folder, self._threads = folder, threads
+        self._about = read_json(folder / "encoder.json")
+        self.identity = f"{self._about['revision']}-int8"
+        self.dimension: int = self._about["dimension"]
+
+    @cached_property
+    def _loaded(self) -> tuple[Tokenizer, Any, dict[str, Vectors]]:
+        tokenizer = Tokenizer.from_file(str(self._folder / "tokenizer.json"))
+        model = ctranslate2.Encoder(
+            str(self._folder / "int8"), compute_type="int8", intra_threads=self._threads
+        )
+        return tokenizer, model, dict(np.load(self._folder / "dense.npz"))
+
+    def embed(self, texts: Sequence[str], language: str) -> Vectors:
+        tokenizer, model, dense = self._loaded
+        tokens = [encoding.ids for encoding in tokenizer.encode_batch_fast(list(texts))]
+        lengths = np.array([len(ids) for ids in tokens])
+        vectors = np.empty((len(texts), self.dimension), np.float32)
+        # Batches of equal length need no padding, so a vector does not depend on its batch.
+        for length in np.unique(lengths):
+            rows = np.flatnonzero(lengths == length)
+            for batch in np.array_split(rows, -(-len(rows) * length // _BATCH_TOKENS)):
+                states = np.asarray(model.forward_batch([tokens[row] for row in batch]).last_hidden_state)
+                for row, sentence in zip(batch, states, strict=True):
+                    vectors[row] = self._pool(sentence, dense)
+        return vectors
+
+    def _pool(self, states: Vectors, dense: dict[str, Vectors]) -> Vectors:
+        vector = states[0] if self._about["pooling"] == "cls" else states.mean(axis=0)
+        for index, activation in enumerate(self._about["activations"]):
+            vector = dense[f"weight{index}"] @ vector + dense.get(f"bias{index}", 0)
+            if activation == "Tanh":
+                vector = np.tanh(vector)
+        return vector / np.linalg.norm(vector)
+
+
+class TorchEncoder:
+    """The model as published, in half precision on a GPU."""
+
+    def __init__(self, folder: Path, device: str) -> None:
+        self._about = read_json(folder / "encoder.json")
+        self._device = device
+        self._precision = "float32" if device == "cpu" else "float16"
+        self.identity = f"{self._about['revision']}-{self._precision}"
+        self.dimension: int = self._about["dimension"]
+
+    @cached_property
+    def _model(self) -> Any:
+        from sentence_transformers import SentenceTransformer
+
+        options = {"dtype": self._precision}
+        return SentenceTransformer(
+            self._about["original"], device=self._device, local_files_only=True, model_kwargs=options
+        )
+
+    def embed(self, texts: Sequence[str], language: str) -> Vectors:
+        vectors = self._model.encode(
+            list(texts), batch_size=256, normalize_embeddings=True, show_progress_bar=False
+        )
+        return vectors.astype(np.float32)

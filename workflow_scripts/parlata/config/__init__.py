@@ -1,0 +1,1 @@
+"""The one description of the config. Cheap to import, since every Snakemake start reads it."""

@@ -1,0 +1,130 @@
+"""Check a config, and word each mistake so that the user can fix it."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from parlata import ROOT
+from parlata.config.project import Config, LanguageEntry
+from parlata.config.recipes import Recipe
+from parlata.config.source import Input
+from parlata.config.texts import AlignedText
+from parlata.errors import ParlataError, suggest
+
+BASELINE = "copy"
+DRAWN_TEST = "test"
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
+    """Read a config file, refusing a repeated key: YAML itself would silently keep the last."""
+
+    class Loader(yaml.SafeLoader):
+        def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
+            node = super().compose_mapping_node(anchor)
+            keys = [key.value for key, _ in node.value]
+            for index, (key, _) in enumerate(node.value):
+                if key.value in keys[:index]:
+                    raise ParlataError(
+                        f"{path}, line {key.start_mark.line + 1}: '{key.value}' is given twice."
+                    )
+            return node
+
+    return yaml.load(path.read_bytes(), Loader)
+
+
+def load_config(given: Mapping[str, Any], base: Path = Path()) -> Config:
+    """The config with the shipped recipes added. Its inputs' paths are taken from `base`."""
+    try:
+        config = Config.model_validate(given, context={"base": base})
+    except ValidationError as error:
+        raise _refusal([_describe(details, given) for details in error.errors()]) from None
+    shipped = read_yaml(ROOT / "config" / "recipes.yaml")
+    recipes = {name: Recipe.model_validate(recipe) for name, recipe in shipped.items()}
+    config = config.model_copy(update={"recipes": recipes | config.recipes})
+    if mistakes := list(_mismatches(config)):
+        raise _refusal(mistakes)
+    return config
+
+
+def _refusal(mistakes: list[str]) -> ParlataError:
+    return ParlataError("\n  ".join(["The config has a mistake:", *dict.fromkeys(mistakes)]))
+
+
+def _describe(error: ErrorDetails, given: Any) -> str:
+    context = error.get("ctx", {})
+    keys = []
+    for key in error["loc"]:  # Pydantic's path also holds its own labels for members of unions.
+        if (isinstance(given, Mapping) and key in given) or (
+            isinstance(given, list) and isinstance(key, int)
+        ):
+            given = given[key]
+            keys.append(str(key))
+    match error["type"]:
+        case "value_error":
+            problem = str(context["error"])
+        case "missing":
+            problem = f"'{error['loc'][-1]}' is missing."
+        case "union_tag_invalid":
+            types = context["expected_tags"].replace("'", "").split(", ")
+            problem = f"unknown type '{context['tag']}'. {suggest(context['tag'], types)}"
+        case "union_tag_not_found":
+            problem = f"'type' is missing; the keys given are {', '.join(map(str, error['input']))}."
+        case "model_type" | "dict_type" | "model_attributes_type":
+            problem = f"expected a block of keys, not {error['input']!r}."
+        case _:
+            problem = f"{error['msg']}; got {error['input']!r}."
+    return f"{'.'.join(keys) or 'top level'}: {problem}"
+
+
+def _mismatches(config: Config) -> Iterator[str]:
+    """Mistakes that show only when one part of the config is held against another, or the disk."""
+    if BASELINE in config.recipes:
+        yield f"recipes.{BASELINE}: this name belongs to the baseline."
+    for name, recipe in config.recipes.items():
+        if recipe.base.width % recipe.base.heads:
+            yield f"recipes.{name}.base.heads: must divide the width, {recipe.base.width}."
+    if config.store and Path(config.store).resolve().is_relative_to(Path(config.results).resolve()):
+        yield "store: must lie outside 'results', so that deleting results keeps the frozen test sets."
+    for code, entry in config.languages.items():
+        for mistake in (*_wrong_names(entry, config), *_wrong_inputs(code, entry)):
+            yield f"languages.{code}.{mistake}"
+
+
+def _wrong_names(entry: LanguageEntry, config: Config) -> Iterator[str]:
+    source_lists = {f"training_sets.{name}": sources for name, sources in entry.training_sets.items()}
+    for key, names in {**source_lists, "split.sources": entry.split.sources}.items():
+        for name in names:
+            if name not in entry.sources:
+                yield f"{key}: unknown source '{name}'. {suggest(name, entry.sources)}"
+    for name in entry.models:
+        if name not in config.recipes:
+            yield f"models: unknown recipe '{name}'. {suggest(name, config.recipes)}"
+            continue
+        for wanted in (stage.training_set for stage in config.recipes[name].stages):
+            if wanted and wanted not in entry.training_sets:
+                yield f"training_sets: recipe '{name}' needs '{wanted}'. {suggest(wanted, entry.training_sets)}"
+    if entry.models and not any(source.partner for source in entry.sources.values()):
+        yield "models: no source has a 'partner', so there are no pairs to train on."
+    if DRAWN_TEST in entry.test_sets:
+        yield f"test_sets.{DRAWN_TEST}: this name belongs to the set drawn from the corpus."
+
+
+def _wrong_inputs(code: str, entry: LanguageEntry) -> Iterator[str]:
+    inputs: dict[str, Input] = {f"sources.{name}": source for name, source in entry.sources.items()}
+    inputs |= {f"test_sets.{name}": test_set for name, test_set in entry.test_sets.items()}
+    for where, given in inputs.items():
+        if not given.optional:
+            for key, absence in given.absences():
+                yield f"{where}.{key}: {absence} Correct the path, or set 'optional: true'."
+        languages = given.languages(code)
+        if languages and languages[0] == languages[1]:
+            yield f"{where}.partner: must differ from the first language, '{languages[0]}'."
+        if isinstance(given, AlignedText):
+            allowed = [*given.languages(code), "score", "group"]
+            for key in given.columns:
+                if key not in allowed:
+                    yield f"{where}.columns: unknown key '{key}'. {suggest(key, allowed)}"

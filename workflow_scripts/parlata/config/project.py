@@ -1,0 +1,75 @@
+"""The top of the config: languages, and where their results go."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from parlata.config.base import LanguageCode, Name, Settings
+from parlata.config.encoder import EncoderSettings
+from parlata.config.recipes import Recipe
+from parlata.config.texts import AlignedText, MonolingualSource, ParallelSource
+from parlata.config.translations import DocumentsSource, JournalSource
+from parlata.config.wikipedia import WikipediaSource
+
+AnySource = Annotated[
+    JournalSource | DocumentsSource | WikipediaSource | ParallelSource | MonolingualSource,
+    Field(discriminator="type"),
+]
+
+
+def _check_folder(folder: str) -> str:
+    if "{" in folder or "}" in folder:
+        raise ValueError("Snakemake reads braces as wildcards; choose a folder without them.")
+    return os.path.normpath(Path(folder).expanduser())
+
+
+Folder = Annotated[str, Field(min_length=1), AfterValidator(_check_folder)]
+
+
+class Split(Settings):
+    """How validation and test sets are drawn. Once drawn they are frozen, whatever these keys say later."""
+
+    size: int = Field(1000, ge=1)
+    """Most pairs in each of the two sets."""
+    share: float = Field(0.05, gt=0, le=0.4)
+    """Largest share of a corpus for each of the two sets."""
+    sources: list[Name] = Field(default_factory=list)
+    """Draw from these sources only, in each corpus that has any of them. By default, from all."""
+    version: int = Field(1, ge=1)
+    """Raise this to draw new sets. The old ones are kept, and come back if you lower it."""
+
+
+class LanguageEntry(Settings):
+    """One language's sources, test sets and models."""
+
+    sources: dict[Name, AnySource] = Field(min_length=1)
+    """Sources by name. Of pairs found twice, the earlier source's copy is kept."""
+    test_sets: dict[Name, AlignedText] = Field(default_factory=dict)
+    """Outside test sets by name. The set drawn from each corpus is scored too, as `test`."""
+    training_sets: dict[Name, list[Name]] = Field(default_factory=dict)
+    """Named lists of sources, for recipes to train on."""
+    split: Split = Field(default_factory=Split)
+    """How validation and test sets are drawn."""
+    models: list[Name] = Field(default_factory=list)
+    """The recipes to train and score. With none, only the corpus is built and `copy` is scored."""
+
+
+class Config(Settings):
+    """The top level."""
+
+    languages: dict[LanguageCode, LanguageEntry] = Field(min_length=1)
+    """Languages by ISO 639-3 code, or by a plain name where there is no code."""
+    results: Folder = "results"
+    """Where results go. Everything in it can be rebuilt."""
+    store: Folder | None = None
+    """Where frozen test sets and checkpoints are kept. By default, `results` with `-store` added."""
+    downloads: Folder = "downloads"
+    """Where downloads and the prepared encoder go. Runs can share it."""
+    encoder: EncoderSettings = Field(default_factory=EncoderSettings)
+    """The sentence encoder."""
+    recipes: dict[Name, Recipe] = Field(default_factory=dict)
+    """Recipes of your own, beside those in `config/recipes.yaml`."""
+    max_steps: int | None = Field(None, ge=1)
+    """Caps the updates of every training stage, for a trial run."""

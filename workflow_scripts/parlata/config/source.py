@@ -1,0 +1,70 @@
+"""What all source types have in common."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, ClassVar
+
+from pydantic import Field
+
+from parlata.config.base import File, LanguageCode, Settings
+from parlata.config.filters import CURATED, Filters
+
+
+class Input(Settings):
+    """Keys of every source and test set."""
+
+    partner: LanguageCode | None = None
+    """The other language of the pairs."""
+    optional: bool = False
+    """Go on without it, and say so, when its files are not on this machine."""
+
+    @classmethod
+    def spelled_out(cls, given: Any) -> Any:
+        """`url` and `checksum` can stand for `path`, and `partner_url` for `partner_path`."""
+        if not isinstance(given, dict):
+            return given
+        given = dict(given)
+        for side in ("", "partner_"):
+            if f"{side}path" in cls.model_fields and f"{side}url" in given:
+                if f"{side}path" in given:
+                    raise ValueError(f"give either '{side}path' or '{side}url'.")
+                keys = (key for key in ("url", "checksum", "member") if side + key in given)
+                given[f"{side}path"] = {key: given.pop(side + key) for key in keys}
+        return given
+
+    def languages(self, own: str) -> tuple[str, str] | None:
+        """The two languages of its pairs under the language entry `own`; None if it has no pairs."""
+        return (own, self.partner) if self.partner else None
+
+    def absences(self) -> Iterator[tuple[str, str]]:
+        """Each key whose file is missing, with a sentence that says so."""
+        for key, file in self.files():
+            if file.path and not Path(file.path).exists():
+                yield key, f"{file.path} does not exist."
+
+
+class Source(Input):
+    """Keys of every source."""
+
+    default_filters: ClassVar[Filters] = CURATED
+
+    type: str
+    filters: Filters = Field(default_factory=Filters)
+    """Changes to the source type's cleaning defaults."""
+
+    def cleaning(self) -> Filters:
+        return self.default_filters.model_copy(update=self.filters.model_dump(exclude_unset=True))
+
+
+def files_in(file: File, suffixes: tuple[str, ...]) -> list[File]:
+    """The file itself or, for a folder, the visible files under it that end in one of `suffixes`."""
+    if not file.path or not Path(file.path).is_dir():
+        return [file]
+    folder = Path(file.path)
+    return [
+        File(path=str(path))
+        for path in sorted(folder.rglob("*"))
+        if path.is_file()
+        and path.name.lower().endswith(suffixes)
+        and not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
+    ]

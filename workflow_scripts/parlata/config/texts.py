@@ -1,0 +1,83 @@
+"""Sources and test sets that need no aligning."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from parlata.config.base import File, LanguageCode, Settings
+from parlata.config.source import Input, Source
+
+Column = str | int
+
+
+class Layout(Settings):
+    """Where the pairs are in a table. A column is given by its heading or its number, from 1."""
+
+    columns: dict[str, Column | list[Column]] = Field(default_factory=dict)
+    """The column of each language, where its heading is not the language's code or name. A list gives
+    several references. The keys `score` and `group` name a score column, and a column whose rows
+    must stay on one side of a split."""
+    header: bool | None = None
+    """Whether the first row holds headings. Needed only where that cannot be told."""
+    sheet: str | None = None
+    """The worksheet to read. By default, every sheet that has the two columns."""
+
+
+class AlignedText(Layout, Input):
+    """Keys of `parallel` sources and of test sets."""
+
+    language: LanguageCode | None = None
+    """The first language, if it is not the entry's own."""
+    partner: LanguageCode
+    """The other language."""
+    path: list[File] = Field(min_length=1)
+    """A TSV, CSV or XLSX table. With `partner_path`, a text file; a list gives several references."""
+    partner_path: list[File] = Field(default_factory=list)
+    """The text file whose lines translate those of `path`; a list gives several references."""
+
+    @classmethod
+    def spelled_out(cls, given: Any) -> Any:
+        given = super().spelled_out(given)
+        for key in ("path", "partner_path") if isinstance(given, dict) else ():
+            if key in given and not isinstance(given[key], list):
+                given[key] = [given[key]]
+        return given
+
+    @model_validator(mode="after")
+    def _check_form(self) -> Self:
+        if self.partner_path and self.model_fields_set & Layout.model_fields.keys():
+            raise ValueError("'columns', 'header' and 'sheet' describe a table, which has no 'partner_path'.")
+        if not self.partner_path and len(self.path) > 1:
+            raise ValueError("'path' must be one table. Make each further table an entry of its own.")
+        return self
+
+    def absences(self) -> Iterator[tuple[str, str]]:
+        yield from super().absences()
+        for key, file in self.files():
+            if file.path and Path(file.path).is_dir():
+                yield key, f"{file.path} is a folder, not a file."
+
+    def languages(self, own: str) -> tuple[str, str]:
+        return self.language or own, self.partner
+
+    def layout(self) -> Layout:
+        return Layout(columns=self.columns, header=self.header, sheet=self.sheet)
+
+
+class ParallelSource(AlignedText, Source):
+    """Pairs that are already aligned."""
+
+    type: Literal["parallel"]
+
+
+class MonolingualSource(Source):
+    """Text in one language."""
+
+    type: Literal["monolingual"]
+    partner: None = None
+    path: File
+    """A text file, JSONL with a `text` key, or a folder of such files."""
+    language: LanguageCode | None = None
+    """Its language, if it is not the entry's own."""

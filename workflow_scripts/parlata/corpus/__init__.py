@@ -1,0 +1,1 @@
+"""Stage 4: clean, deduplicate, split, and guard against leaks."""

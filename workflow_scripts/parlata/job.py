@@ -1,0 +1,55 @@
+"""Run a rule's function: its inputs, outputs and params become keyword arguments."""
+
+import importlib
+import inspect
+import logging
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from pydantic import validate_call
+
+from parlata.errors import ParlataError
+from parlata.files import written_aside
+
+log = logging.getLogger("parlata")
+_ONLY_FOR_RERUNS = {"packs"}
+
+
+def run(snakemake: Any) -> None:
+    """Call the function that `params.job` names, and publish its outputs only if it succeeds.
+
+    Arguments are converted to the annotated types, so functions get paths and settings models.
+    A function that takes `threads` is given the job's.
+    """
+    logging.basicConfig(
+        filename=snakemake.log[0],
+        filemode="w",
+        encoding="utf-8",
+        format="%(asctime)s %(levelname)s %(message)s",
+    )
+    logging.captureWarnings(True)
+    log.setLevel(logging.INFO)
+
+    inputs = {
+        name: list(paths) if isinstance(paths, list) else str(paths)
+        for name, paths in snakemake.input.items()
+    }
+    given = {**inputs, **dict(snakemake.params.items())}
+    arguments = {name: value for name, value in given.items() if name not in _ONLY_FOR_RERUNS}
+    module, name = arguments.pop("job")["function"].split(":")
+    try:
+        function = getattr(importlib.import_module(module), name)
+        if "threads" in inspect.signature(function).parameters:
+            arguments["threads"] = snakemake.threads
+        with ExitStack() as outputs:
+            for key, path in snakemake.output.items():
+                arguments[key] = outputs.enter_context(written_aside(Path(path)))
+            validate_call(function)(**arguments)
+    except ParlataError as error:
+        log.error("%s", error)
+        sys.exit(f"Error: {error}")
+    except Exception:
+        log.exception("Unexpected failure")
+        raise

@@ -1,0 +1,1 @@
+"""Stage 7: tell the user what happened."""

@@ -1,0 +1,1 @@
+"""Stage 2: read what users have into sentences and pairs."""

@@ -1,0 +1,131 @@
+"""The files in which stages meet: TSV tables, the pair table and monolingual JSONL."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from parlata.errors import ParlataError
+from parlata.files import read_lines, short_digest, write_lines
+
+Languages = tuple[str, str]
+PROVENANCE = ("id", "document", "location", "score")
+
+
+@contextmanager
+def table_writer(path: Path, header: Sequence[str]) -> Iterator[Callable[[Sequence[str]], None]]:
+    """Yield a function that appends a row to a new table: UTF-8 TSV with no quoting."""
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+
+        def write(cells: Sequence[str]) -> None:
+            line = "\t".join(cells)
+            if line.count("\t") != len(header) - 1 or "\n" in line or "\r" in line:
+                raise ValueError(f"{cells!r} does not fit the columns {header!r}")
+            file.write(line + "\n")
+
+        write(header)
+        yield write
+
+
+def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    with table_writer(path, header) as write:
+        for row in rows:
+            write(row)
+
+
+def read_header(path: Path) -> list[str]:
+    return next(read_lines(path), "").split("\t")
+
+
+def read_table(path: Path) -> Iterator[dict[str, str]]:
+    lines = read_lines(path)
+    header = next(lines, "").split("\t")
+    for number, line in enumerate(lines, start=2):
+        cells = line.split("\t")
+        if len(cells) != len(header):
+            raise ParlataError(f"{path}, line {number}: {len(cells)} cells under {len(header)} columns.")
+        yield dict(zip(header, cells, strict=True))
+
+
+@dataclass(slots=True)
+class Pair:
+    """Two texts that translate each other, and where they were found.
+
+    Pairs of one `document` stay on one side of a split. `extra` holds any further columns.
+    """
+
+    text: str
+    partner_text: str
+    document: str = ""
+    location: str = ""
+    score: float | None = None
+    extra: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def texts(self) -> tuple[str, str]:
+        return self.text, self.partner_text
+
+    @property
+    def id(self) -> str:
+        """Depends on the two texts alone, so it survives re-alignment and reordering."""
+        return short_digest(*sorted(self.texts))
+
+
+@contextmanager
+def pair_writer(
+    path: Path, languages: Languages, extra: Sequence[str] = ()
+) -> Iterator[Callable[[Pair], None]]:
+    """Yield a function that appends a pair to a new pair table with these `extra` columns."""
+    with table_writer(path, [*PROVENANCE, *languages, *extra]) as write:
+
+        def write_pair(pair: Pair) -> None:
+            score = "" if pair.score is None else f"{pair.score:.4f}"
+            further = (pair.extra.get(column, "") for column in extra)
+            write([pair.id, pair.document, pair.location, score, *pair.texts, *further])
+
+        yield write_pair
+
+
+def write_pairs(path: Path, languages: Languages, pairs: Iterable[Pair], extra: Sequence[str] = ()) -> None:
+    with pair_writer(path, languages, extra) as write:
+        for pair in pairs:
+            write(pair)
+
+
+def table_languages(path: Path) -> Languages:
+    """The names of a pair table's two text columns."""
+    first, second = read_header(path)[len(PROVENANCE) : len(PROVENANCE) + 2]
+    return first, second
+
+
+def extra_columns(path: Path) -> list[str]:
+    return read_header(path)[len(PROVENANCE) + 2 :]
+
+
+def read_pairs(path: Path, languages: Languages | None = None) -> Iterator[Pair]:
+    """A pair table's rows, with their sides in the order of `languages` if that is given."""
+    language, partner = languages or table_languages(path)
+    for row in read_table(path):
+        _, document, location, score = map(row.pop, PROVENANCE)
+        yield Pair(
+            row.pop(language), row.pop(partner), document, location, float(score) if score else None, row
+        )
+
+
+class MonoText(NamedTuple):
+    """A document's text in one language. A line break in `text` always ends a sentence."""
+
+    id: str
+    title: str
+    language: str
+    text: str
+
+
+def write_mono(path: Path, texts: Iterable[MonoText]) -> None:
+    write_lines(path, (json.dumps(text._asdict(), ensure_ascii=False) for text in texts))
+
+
+def read_mono(path: Path) -> Iterator[MonoText]:
+    return (MonoText(**json.loads(line)) for line in read_lines(path))

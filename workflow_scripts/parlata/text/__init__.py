@@ -1,0 +1,1 @@
+"""Language packs, splitting and keys, shared by every stage."""

@@ -1,0 +1,55 @@
+"""Keys under which differently typed versions of a sentence are equal."""
+
+import unicodedata
+
+import regex
+
+# Letters that Unicode does not decompose, and letters that people type for an apostrophe.
+_PLAIN = {
+    "œ": "oe",
+    "æ": "ae",
+    "ø": "o",
+    "đ": "d",
+    "ɖ": "d",
+    "ł": "l",
+    "ı": "i",
+    "ʼ": " ",
+    "ʻ": " ",
+    "ʹ": " ",
+}
+# Vowel signs of Indic scripts are marks too, but unlike these they are not optional.
+_DROPPED = regex.compile(r"[\p{Script=Inherited}\p{Cf}]")
+_SEPARATOR = regex.compile(r"[^\p{L}\p{M}\p{N}]")
+
+
+class _Folds(dict[int, str]):
+    """A table for `str.translate` that works out each character once."""
+
+    def __missing__(self, code: int) -> str:
+        letters = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", chr(code)).casefold())
+        letters = "".join(_PLAIN.get(letter, letter) for letter in _DROPPED.sub("", letters))
+        self[code] = _SEPARATOR.sub(" ", letters)
+        return self[code]
+
+
+_FOLDS = _Folds()
+
+
+def folded_words(text: str) -> list[str]:
+    """Runs of letters and digits, without case or accents."""
+    return text.translate(_FOLDS).split()
+
+
+def folded(text: str) -> str:
+    """The text without case, accents, apostrophes, spacing or punctuation."""
+    return text.translate(_FOLDS).replace(" ", "")
+
+
+def template(text: str) -> str:
+    """The sentence with each run of names and numbers masked: a bot's sentences share it."""
+    masked: list[str] = []
+    for word in regex.findall(r"[\p{L}\p{M}\p{N}]+", text):
+        part = folded(word) if word[0].isalpha() and not word[0].isupper() else "#"
+        if part != "#" or masked[-1:] != ["#"]:
+            masked.append(part)
+    return " ".join(masked)
