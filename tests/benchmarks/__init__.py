@@ -1,1 +1,1 @@
-"""Each module here is one `./run bench NAME`: its `run(scratch, arguments)` returns figures with a `ratio`."""
+"""Each module is one `./run bench NAME`; its `run(scratch, arguments)` returns figures with a `ratio`."""

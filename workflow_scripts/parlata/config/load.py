@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import yaml
 from pydantic import ValidationError
@@ -58,10 +58,10 @@ def _describe(error: ErrorDetails, given: Any) -> str:
     context = error.get("ctx", {})
     keys = []
     for key in error["loc"]:  # Pydantic's path also holds its own labels for members of unions.
-        if (isinstance(given, Mapping) and key in given) or (
-            isinstance(given, list) and isinstance(key, int)
+        if isinstance(given, Mapping | list) and key in (
+            range(len(given)) if isinstance(given, list) else given
         ):
-            given = given[key]
+            given = cast(Any, given)[key]
             keys.append(str(key))
     match error["type"]:
         case "value_error":

@@ -1,5 +1,8 @@
 """Where each source type joins the workflow."""
 
+from collections.abc import Callable
+from typing import Any
+
 from parlata.config.source import files_in
 from parlata.wiring import translations, wikipedia
 from parlata.wiring.plan import PART, Plan, Wildcards
@@ -9,7 +12,7 @@ TEXT_SUFFIXES = tuple(
 )
 
 # For each source type, the names of the shards that its rules write under PART.
-_SHARDS = {
+_SHARDS: dict[str, Callable[[Any], list[str]]] = {
     "journal": translations.shards,
     "documents": translations.shards,
     "wikipedia": wikipedia.shards,
