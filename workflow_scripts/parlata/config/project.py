@@ -11,7 +11,7 @@ from parlata.config.encoder import EncoderSettings
 from parlata.config.recipes import Recipe
 from parlata.config.texts import AlignedText, MonolingualSource, ParallelSource
 from parlata.config.translations import DocumentsSource, JournalSource
-from parlata.config.wikipedia import WikipediaSource
+from parlata.config.wikipedia import Wikimedia, WikipediaSource
 
 AnySource = Annotated[
     JournalSource | DocumentsSource | WikipediaSource | ParallelSource | MonolingualSource,
@@ -69,6 +69,8 @@ class Config(Settings):
     """Where downloads and the prepared encoder go. Runs can share it."""
     encoder: EncoderSettings = Field(default_factory=EncoderSettings)
     """The sentence encoder."""
+    wikimedia: Wikimedia = Field(default_factory=Wikimedia)
+    """Where Wikipedia's dumps are downloaded from."""
     recipes: dict[Name, Recipe] = Field(default_factory=dict)
     """Recipes of your own, beside those in `config/recipes.yaml`."""
     max_steps: int | None = Field(None, ge=1)
