@@ -15,6 +15,34 @@ rule download_file:
     params:
         job=job("fetch.download:download", track_code=False),
         file=lambda w: plan.remote(w).plain(),
+        downloads=lambda w: plan.downloads,
+    script:
+        JOB
+
+
+rule download_dump:
+    """Links to a dump's files, under their own names. Every language shares them."""
+    output:
+        folder=directory(f"{plan.downloads}/wikimedia/{{wiki}}/{{date}}/{{content}}"),
+    log:
+        f"{plan.downloads}/logs/{{wiki}}-{{date}}-{{content}}.log",
+    wildcard_constraints:
+        wiki=r"[a-z_]+",
+        date=r"\d{8}|latest",
+        content="articles|langlinks",
+    localrule: True
+    conda:
+        ENV
+    resources:
+        mem_mb=500,
+        runtime=240,
+    params:
+        job=job("fetch.wikimedia:download_dump", track_code=False),
+        wiki="{wiki}",
+        date="{date}",
+        content="{content}",
+        server=plan.main.wikimedia.plain(),
+        downloads=lambda w: plan.downloads,
     script:
         JOB
 

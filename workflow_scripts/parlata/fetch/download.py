@@ -1,47 +1,55 @@
 """Download a file, check it, and take members out of archives."""
 
+import lzma
 import shutil
 import tarfile
 import zipfile
-from importlib.metadata import version
+import zlib
 from pathlib import Path
 
-import requests
+from filelock import FileLock
 
 from parlata.config.base import HASHES, File
 from parlata.errors import ParlataError
+from parlata.fetch.http import Client
 from parlata.files import file_digest, plain_suffix
-from parlata.progress import progress
-
-USER_AGENT = f"ParlataBot/{version('parlata')} requests/{requests.__version__}"
 
 
-def download(file: File, destination: Path) -> None:
-    url = str(file.url)
-    try:
-        with requests.get(url, headers={"User-Agent": USER_AGENT}, stream=True, timeout=60) as response:
-            response.raise_for_status()
-            size = int(response.headers.get("Content-Length", 0)) or None
-            with destination.open("wb") as out, progress(None, file.name, total=size, unit="B") as bar:
-                for chunk in response.iter_content(1 << 20):
-                    bar.update(out.write(chunk))
-    except requests.RequestException as error:
-        raise ParlataError(f"{url} could not be downloaded: {error}") from error
-    _check(file, destination)
+def download(file: File, destination: Path, downloads: Path) -> None:
+    fetch(Client(downloads), file, destination)
 
 
-def _check(file: File, downloaded: Path) -> None:
+def fetch(client: Client, file: File, destination: Path) -> None:
+    """`destination` appears only whole and checked. What a killed job got so far is kept, and resumed."""
+    partial = client.downloads / "partial" / file.key
+    with FileLock(client.downloads / "locks" / file.key):
+        if destination.exists():  # Another job fetched it while this one waited.
+            return
+        resumed = partial.exists()
+        client.save(str(file.url), partial, verified=bool(file.checksum))
+        if (fault := _fault(file, partial)) and resumed:  # The part that was kept may be to blame.
+            partial.unlink()
+            client.save(str(file.url), partial, verified=bool(file.checksum))
+            fault = _fault(file, partial)
+        if fault:
+            partial.unlink()
+            raise ParlataError(f"{file.url} {fault}")
+        destination.parent.mkdir(parents=True, exist_ok=True)
+        shutil.move(partial, destination)
+
+
+def _fault(file: File, downloaded: Path) -> str | None:
+    with downloaded.open("rb") as content:
+        opening = content.read(512).removeprefix(b"\xef\xbb\xbf").lstrip().lower()
+    if not downloaded.stat().st_size:
+        return "gave an empty file."
+    if opening.startswith((b"<!doctype html", b"<html")) and plain_suffix(Path(file.name)) != ".html":
+        return "gave a web page, not the file. Give the address of the raw file."
     if file.checksum:
         expected = file.checksum.rpartition(":")[2].lower()
-        found = file_digest(downloaded, HASHES[len(expected)])
-        if found != expected:
-            raise ParlataError(f"{file.url} has the checksum {found}, but the config expects {expected}.")
-    with downloaded.open("rb") as content:
-        opening = content.read(512).lstrip().lower()
-    if not opening:
-        raise ParlataError(f"{file.url} gave an empty file.")
-    if opening.startswith((b"<!doctype html", b"<html")) and plain_suffix(downloaded) != ".html":
-        raise ParlataError(f"{file.url} gave a web page, not the file. Give the address of the raw file.")
+        if (found := file_digest(downloaded, HASHES[len(expected)])) != expected:
+            return f"has the checksum {found}, but {expected} is expected."
+    return None
 
 
 def unpack(archive: Path, member: str, destination: Path) -> None:
@@ -57,6 +65,6 @@ def unpack(archive: Path, member: str, destination: Path) -> None:
                     for entry in tar:
                         if Path(entry.name) == Path(member) and (content := tar.extractfile(entry)):
                             return shutil.copyfileobj(content, out)
-    except (tarfile.TarError, zipfile.BadZipFile, EOFError) as error:
+    except (tarfile.TarError, zipfile.BadZipFile, EOFError, zlib.error, lzma.LZMAError) as error:
         raise ParlataError(f"{archive} is not a whole tar or zip archive.") from error
     raise ParlataError(f"{archive} holds no file '{member}'.")

@@ -20,6 +20,9 @@ _PLAIN = {
 # Vowel signs of Indic scripts are marks too, but unlike these they are not optional.
 _DROPPED = regex.compile(r"[\p{Script=Inherited}\p{Cf}]")
 _SEPARATOR = regex.compile(r"[^\p{L}\p{M}\p{N}]")
+# A name takes in its hyphenated parts and its particles: Aix-les-Bains, Cava de' Tirreni.
+_NAME = r"\p{Lu}[\w-]*(?:(?:['’ ]+\p{Ll}{2,5}){0,2}['’ ]+(?:\p{Ll}['’])?\p{Lu}[\w-]*)*"
+_NAMES_AND_NUMBERS = regex.compile(rf"(?:(?:(?<!\w){_NAME}|\d+)\W*)+")
 
 
 class _Folds(dict[int, str]):
@@ -46,10 +49,9 @@ def folded(text: str) -> str:
 
 
 def template(text: str) -> str:
-    """The sentence with each run of names and numbers masked: a bot's sentences share it."""
-    masked: list[str] = []
-    for word in regex.findall(r"[\p{L}\p{M}\p{N}]+", text):
-        part = folded(word) if word[0].isalpha() and not word[0].isupper() else "#"
-        if part != "#" or masked[-1:] != ["#"]:
-            masked.append(part)
-    return " ".join(masked)
+    """The sentence with each run of names and numbers masked: a bot's sentences share it.
+
+    One that has next to nothing else is its own template.
+    """
+    words = folded_words(_NAMES_AND_NUMBERS.sub(" 0 ", text))
+    return " ".join(words) if len(words) - words.count("0") > 1 else folded(text)

@@ -1,0 +1,45 @@
+"""TF-IDF cosine over character 2- to 4-grams, which sees cognates through any spelling."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+Matrix = NDArray[np.float32]
+Words = list[str]
+
+_LONGEST = 4
+_BUCKET_BITS = 17
+_MIXER = np.uint32(2654435761)
+
+
+class CharacterGrams:
+    def __init__(self, sample: Sequence[Words]) -> None:
+        """The `sample` tells which n-grams are rare."""
+        holding = np.bincount(_count(sample).indices, minlength=1 << _BUCKET_BITS)
+        self._rarity = np.log((len(sample) + 2) / (holding + 1)).astype(np.float32)
+
+    def similarity(self, ours: Sequence[Words], theirs: Sequence[Words]) -> Matrix:
+        grams = _count([*ours, *theirs])
+        grams.data = (1 + np.log(grams.data)) * self._rarity[grams.indices]
+        norms = np.sqrt(np.add.reduceat(grams.data**2, grams.indptr[:-1]))
+        grams.data /= np.repeat(norms, np.diff(grams.indptr))
+        return (grams[len(ours) :] @ grams[: len(ours)].T).toarray().T
+
+
+def _count(sentences: Sequence[Words]) -> csr_array:
+    """A row of hashed n-gram counts for each sentence, worked out for all of them at once."""
+    padded = [f" {' '.join(words)} " for words in sentences]
+    letters = np.frombuffer("".join(padded).encode("utf-32-le"), np.uint32)
+    owners = np.repeat(np.arange(len(padded), dtype=np.int64), [len(text) for text in padded])
+    hashes, keys = letters * _MIXER, []
+    for size in range(2, _LONGEST + 1):
+        hashes = ((hashes[:-1] ^ (hashes[:-1] >> 15)) + letters[size - 1 :]) * _MIXER
+        rows = owners[size - 1 :]
+        within_a_sentence = rows == owners[: len(rows)]
+        keys.append((rows << _BUCKET_BITS | hashes >> (32 - _BUCKET_BITS))[within_a_sentence])
+    cells, counts = np.unique(np.concatenate(keys), return_counts=True)
+    starts = np.searchsorted(cells, np.arange(len(padded) + 1) << _BUCKET_BITS)
+    columns = cells & ((1 << _BUCKET_BITS) - 1)
+    return csr_array((counts.astype(np.float32), columns, starts), (len(padded), 1 << _BUCKET_BITS))

@@ -1,0 +1,1 @@
+"""Find the few translations among the sentences of comparable texts."""

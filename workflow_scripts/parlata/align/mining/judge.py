@@ -1,0 +1,41 @@
+"""From the evidence so far to links, each with the probability that it is a translation."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from parlata.align.mining.calibration import Calibration
+from parlata.align.mining.comparable import Comparable
+from parlata.align.mining.margin import decoys, margins, mutual_best, usual_rival
+
+
+class Link(NamedTuple):
+    text: int
+    row: int
+    column: int
+    score: float
+
+
+def judge(texts: Sequence[Comparable]) -> tuple[list[Link], Calibration]:
+    """Every mutual best match, scored by a calibration that is fitted to them all."""
+    embedded_cells = sum(len(text.embedded[0]) * len(text.embedded[1]) for text in texts)
+    usual_surprise = sum(float(text.surprises().sum()) for text in texts) / max(embedded_cells, 1)
+    rival = usual_rival(text.similarity(usual_surprise) for text in texts)
+    links: list[Link] = []
+    decoy_margins: list[float] = []
+    for index, text in enumerate(texts):
+        similarity = text.similarity(usual_surprise)
+        matches = mutual_best(text.allowed(margins(similarity, rival)))
+        links += (Link(index, *match) for match in zip(*(part.tolist() for part in matches), strict=True))
+        decoy_margins += decoys(similarity, matches, rival).tolist()
+    link_margins = np.array([link.score for link in links])
+    sample = one_of_each_template(links, texts)
+    calibration = Calibration.fit(link_margins[sample], np.array(decoy_margins)[sample])
+    scores = calibration.probability(link_margins).tolist()
+    return [link._replace(score=score) for link, score in zip(links, scores, strict=True)], calibration
+
+
+def one_of_each_template(links: Iterable[Link], texts: Sequence[Comparable]) -> list[int]:
+    """Places in `links`. A bot's thousand sentences are one piece of evidence."""
+    return list({texts[link.text].templates[link.row]: place for place, link in enumerate(links)}.values())

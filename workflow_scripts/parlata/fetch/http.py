@@ -1,0 +1,142 @@
+"""A polite client: it names itself, keeps to one connection a host, waits when told to, and resumes."""
+
+import logging
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
+from importlib.metadata import version
+from pathlib import Path
+from typing import TypeVar
+from urllib.parse import urlsplit
+
+import requests
+import urllib3
+from filelock import FileLock
+
+from parlata.errors import ParlataError
+from parlata.files import short_digest
+from parlata.progress import progress
+
+Result = TypeVar("Result")
+log = logging.getLogger(__name__)
+
+MAX_FAILURES = 5  # In a row, with no byte gained.
+MAX_WAIT_SECONDS = 1800
+FIRST_WAIT_SECONDS = 1.0
+_PASSING = {408, 429, 500, 502, 503, 504}
+
+
+class NotFound(ParlataError):
+    """The server has nothing at this address."""
+
+
+class _TryAgain(Exception):
+    def __init__(self, cause: str, seconds: float = 0) -> None:
+        super().__init__(cause)
+        self.seconds = seconds
+
+
+@dataclass
+class Client:
+    """All jobs that share the `downloads` folder take turns at each host."""
+
+    downloads: Path
+    contact: str = ""
+
+    def text(self, url: str) -> str:
+        def attempt() -> str:
+            with self._get(url, {}) as response:
+                return response.content.decode(errors="replace")
+
+        return self._persist(url, attempt, lambda: 0)
+
+    def save(self, url: str, partial: Path, verified: bool) -> None:
+        """Complete the file `partial`, which an earlier call or a killed job may have begun.
+
+        Unless the caller has it `verified`, it is resumed only if the server vouches that it is unchanged.
+        """
+        stamp = partial.with_name(f"{partial.name}.stamp")
+        partial.parent.mkdir(parents=True, exist_ok=True)
+        partial.touch()
+        self._persist(
+            url, lambda: self._extend(url, partial, stamp, verified), lambda: partial.stat().st_size
+        )
+        stamp.unlink(missing_ok=True)
+
+    def _extend(self, url: str, partial: Path, stamp: Path, verified: bool) -> None:
+        validator = stamp.read_text() if stamp.exists() else ""
+        held = partial.stat().st_size if verified or validator else 0
+        asked = {"Range": f"bytes={held}-", "If-Range": validator} if held else {}
+        with self._get(url, {name: value for name, value in asked.items() if value}) as response:
+            reply = response.headers
+            if response.status_code == 416 and reply.get("Content-Range") == f"bytes */{held}":
+                return
+            if response.status_code == 200:
+                held = 0
+            elif not reply.get("Content-Range", "").startswith(f"bytes {held}-"):
+                partial.write_bytes(b"")
+                raise _TryAgain("the server did not resume where it was asked to")
+            # Some servers label a .gz file as compressed for transport; it must stay as it is.
+            decode = "Content-Encoding" in reply and not urlsplit(url).path.endswith("gz")
+            strong_tag = "" if reply.get("ETag", "").startswith("W/") else reply.get("ETag")
+            size = held + int(reply.get("Content-Length", 0))
+            with (
+                partial.open("ab" if held else "wb", buffering=0) as out,
+                progress(
+                    None, url.rpartition("/")[2], total=size, initial=held, unit="B", unit_scale=True
+                ) as bar,
+            ):
+                stamp.write_text("" if decode else strong_tag or reply.get("Last-Modified", ""))
+                while chunk := response.raw.read1(1 << 20, decode_content=decode):
+                    bar.update(out.write(chunk))
+
+    def _get(self, url: str, headers: dict[str, str]) -> requests.Response:
+        contact = f" ({self.contact})" if self.contact else ""
+        agent = f"ParlataBot/{version('parlata')}{contact} requests/{requests.__version__}"
+        sent = {"User-Agent": agent, "Accept-Encoding": "identity", **headers}
+        response = requests.get(url, headers=sent, stream=True, timeout=60)
+        if response.ok or (response.status_code == 416 and "Range" in headers):
+            return response
+        response.close()
+        status = f"{response.status_code} {response.reason}"
+        if response.status_code in _PASSING:
+            raise _TryAgain(status, _seconds(response.headers.get("Retry-After", "")))
+        if response.status_code in (404, 410):
+            raise NotFound(f"{url} does not exist ({status}).")
+        raise ParlataError(f"{url} was refused ({status}).")
+
+    def _persist(self, url: str, attempt: Callable[[], Result], gained: Callable[[], int]) -> Result:
+        # The lock is kept while waiting: a server that asks for a pause means all of our jobs.
+        with FileLock(self.downloads / "locks" / short_digest(urlsplit(url).hostname or "")):
+            failures, best = 0, gained()
+            while True:
+                try:
+                    return attempt()
+                except (_TryAgain, requests.RequestException, urllib3.exceptions.HTTPError) as error:
+                    failures, best = (0 if gained() > best else failures + 1), max(best, gained())
+                    _wait(url, error, failures)
+
+
+def _wait(url: str, error: Exception, failures: int) -> None:
+    asked = error.seconds if isinstance(error, _TryAgain) else 0
+    if asked > MAX_WAIT_SECONDS:
+        raise ParlataError(f"{url}: the server asks to wait {asked / 60:.0f} minutes. Run again then.")
+    if failures >= MAX_FAILURES:
+        raise ParlataError(f"{url} could not be downloaded: {error}. Run again to resume.") from error
+    seconds = max(asked, FIRST_WAIT_SECONDS * 2 ** (failures - 1))
+    log.warning("%s: %s; waiting %.1f seconds", url, error, seconds)
+    if seconds > 10:
+        print(f"{url}: {error}; waiting {seconds:.0f} seconds.", file=sys.stderr)
+    time.sleep(seconds)
+
+
+def _seconds(retry_after: str) -> float:
+    """The header gives either seconds or a date."""
+    if retry_after.strip().isdigit():
+        return int(retry_after)
+    try:
+        return parsedate_to_datetime(retry_after).timestamp() - time.time()
+    except ValueError:
+        return 0

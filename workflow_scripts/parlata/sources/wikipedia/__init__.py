@@ -1,0 +1,1 @@
+"""From Wikipedia's dumps to the sentences of linked articles."""

@@ -1,0 +1,90 @@
+"""What differs between wikis: names of namespaces, templates, sections and categories."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import yaml
+from pydantic import ValidationError
+
+from parlata.config.base import Settings
+from parlata.errors import ParlataError
+from parlata.text.keys import folded
+from parlata.text.languages import PACKS, language
+
+# What holds on every wiki. A pack's wikipedia.yaml adds to it.
+COMMON = PACKS.parent / "wikipedia.yaml"
+_FILE, _TEMPLATE, _CATEGORY = 6, 10, 14
+
+
+class Pack(Settings):
+    """A wikipedia.yaml. The keys are described in docs/wikipedia.md."""
+
+    fallback: str | None = None
+    file_namespaces: tuple[str, ...] = ()
+    template_namespaces: tuple[str, ...] = ()
+    category_namespaces: tuple[str, ...] = ()
+    inline_templates: Mapping[str, str | tuple[str, ...]] = {}
+    silent_templates: tuple[str, ...] = ()
+    disambiguation_templates: tuple[str, ...] = ()
+    end_sections: tuple[str, ...] = ()
+    skip_categories: tuple[str, ...] = ()
+
+
+def name_key(name: str) -> str:
+    """MediaWiki ignores underscores, spacing and some case in names; we ignore all case."""
+    return " ".join(name.replace("_", " ").split()).casefold()
+
+
+@dataclass(frozen=True)
+class Conventions:
+    """Names are held by `name_key`, and sections `folded`."""
+
+    language: str
+    file_namespaces: frozenset[str]
+    template_namespaces: frozenset[str]
+    category_namespaces: frozenset[str]
+    inline_templates: Mapping[str, tuple[str, ...]]
+    disambiguation_templates: frozenset[str]
+    end_sections: frozenset[str]
+    skip_categories: frozenset[str]
+
+    @classmethod
+    def of(cls, code: str, namespaces: Mapping[int, str], skip_categories: Iterable[str] = ()) -> Self:
+        """From the common file, the language's pack and its fallback's, and the dump's own names."""
+        own = _read_pack(language(code).pack / COMMON.name)
+        fallback = [_read_pack(language(own.fallback).pack / COMMON.name)] if own.fallback else []
+        packs = [_read_pack(COMMON), *fallback, own]
+
+        def names(key: str, *more: str) -> frozenset[str]:
+            listed = (name for pack in packs for name in getattr(pack, key))
+            return frozenset(map(name_key, filter(None, [*listed, *more])))
+
+        inline: dict[str, tuple[str, ...]] = dict.fromkeys(names("silent_templates"), ("",))
+        for name, forms in (item for pack in packs for item in pack.inline_templates.items()):
+            inline[name_key(name)] = (forms,) if isinstance(forms, str) else forms
+        categories = names("category_namespaces", namespaces.get(_CATEGORY, ""))
+        skipped = names("skip_categories", *skip_categories)
+        return cls(
+            code,
+            file_namespaces=names("file_namespaces", namespaces.get(_FILE, "")),
+            template_namespaces=names("template_namespaces", namespaces.get(_TEMPLATE, "")),
+            category_namespaces=categories,
+            inline_templates=inline,
+            disambiguation_templates=names("disambiguation_templates"),
+            end_sections=frozenset(map(folded, names("end_sections"))),
+            skip_categories=frozenset(without_namespace(name, categories) for name in skipped),
+        )
+
+
+def without_namespace(name: str, namespaces: frozenset[str]) -> str:
+    prefix, colon, rest = name.partition(":")
+    return name_key(rest if colon and name_key(prefix) in namespaces else name)
+
+
+def _read_pack(path: Path) -> Pack:
+    try:
+        return Pack.model_validate(yaml.safe_load(path.read_bytes()) or {} if path.exists() else {})
+    except (yaml.YAMLError, ValidationError) as error:
+        raise ParlataError(f"{path} has a mistake: {error}") from error

@@ -1,0 +1,127 @@
+"""The cleaner: from a page's wikitext to its whole sentences."""
+
+import re
+import signal
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple, NoReturn
+
+import mwparserfromhell
+import regex
+
+from parlata.sources.wikipedia.conventions import Conventions, name_key, without_namespace
+from parlata.sources.wikipedia.prune import prose_sections, prune
+from parlata.sources.wikipedia.quotes import strip_quote_marks
+from parlata.sources.wikipedia.render import APOSTROPHE, BREAK, HOLE, ITEM, TEMPLATE, Renderer
+from parlata.text.sentences import ends_sentence, split_sentences
+from parlata.text.tidy import tidy
+
+MAX_PAGE_CHARACTERS = 2 << 20  # MediaWiki's own limit.
+MAX_PAGE_SECONDS = 10  # Of processor time. Unclosed markup can take the parser hours.
+MAX_SENTENCE_CHARACTERS = 2000
+
+# Stands for a hole while sentences are split, since it may begin or end one like any name.
+_HOLE_WORD = "Qxholexq"
+_END = r"\p{Sentence_Terminal}…"
+_FOOTNOTE = regex.compile(rf"""(?<=[{_END}][»”"]?)(?:{TEMPLATE}+(?= \P{{Ll}})|[ {TEMPLATE}]+$)""")
+_MARKUP = re.compile(r"\[\[|\]\]|[{}|]|</?[A-Za-z]|/>|-->|==|&#?\w+;|://|\bwww\.|__")
+# What a lost template or picture leaves behind.
+_GAP = re.compile(r"\(\s*[,;:]|[,;:]\s*\)|\(\s*\)|\[\s*\]|«\s*»|,\s*[,;]|^[,;:.)]")
+_CATEGORY_LINK = re.compile(r"\[\[([^\[\]|:]+):([^\[\]|]+)")
+_TEMPLATE_CALL = re.compile(r"\{\{([^{}|]+)")
+
+
+class Skipped(Exception):
+    """The page is not used. The argument is the reason."""
+
+
+class Prose(NamedTuple):
+    sentences: list[str]
+    dropped: Counter[str]  # The other sentences, by reason.
+
+
+def clean(wikitext: str, wiki: Conventions) -> Prose:
+    """Raises `Skipped` for a page that is no article, is in a skipped category, or is monstrous."""
+    if len(wikitext) > MAX_PAGE_CHARACTERS:
+        raise Skipped("too_large")
+    if "__DISAMBIG__" in wikitext:
+        raise Skipped("disambiguation")
+    with _time_limit():
+        pruned = prune(wikitext)
+        _check_kind(pruned, wiki)
+        parsed = mwparserfromhell.parse(prose_sections(pruned, wiki.end_sections), skip_style_tags=True)
+        text = Renderer(wiki).render(parsed)
+        prose = Prose([], Counter())
+        for sentence, is_item, is_first in _sentences(text, wiki.language):
+            if fault := _fault(sentence, is_item, is_first):
+                prose.dropped[fault] += 1
+            else:
+                prose.sentences.append(sentence)
+    return prose
+
+
+def _check_kind(wikitext: str, wiki: Conventions) -> None:
+    for name in set(_TEMPLATE_CALL.findall(wikitext)):
+        if without_namespace(name, wiki.template_namespaces) in wiki.disambiguation_templates:
+            raise Skipped("disambiguation")
+    for namespace, name in _CATEGORY_LINK.findall(wikitext):
+        if name_key(namespace) in wiki.category_namespaces and name_key(name) in wiki.skip_categories:
+            raise Skipped("skipped_category")
+
+
+@contextmanager
+def _time_limit() -> Iterator[None]:
+    def give_up(*_: object) -> NoReturn:
+        raise Skipped("too_complex")
+
+    previous = signal.signal(signal.SIGVTALRM, give_up)
+    signal.setitimer(signal.ITIMER_VIRTUAL, MAX_PAGE_SECONDS)
+    try:
+        yield
+    except RecursionError:
+        give_up()
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, previous)
+
+
+def _blocks(text: str) -> Iterator[tuple[str, bool]]:
+    """Each paragraph or list item, and whether it is an item. A paragraph can span lines."""
+    lines: list[str] = []
+    for line in [*text.split("\n"), ""]:
+        is_item = line.startswith(ITEM)
+        line = strip_quote_marks(line).replace(APOSTROPHE, "'")
+        if is_item or not line.replace(TEMPLATE, "").strip():
+            yield from ((part, False) for part in " ".join(lines).split(BREAK))
+            lines = []
+            if is_item:
+                # A second marker is the colon that parts a term from its definition.
+                yield from ((part, True) for part in re.split(f"[{BREAK}{ITEM}]", line))
+        else:
+            lines.append(line.replace(ITEM, ":"))
+
+
+def _sentences(text: str, language: str) -> Iterator[tuple[str, bool, bool]]:
+    """Each sentence, whether it is in a list, and whether it is the first of its block."""
+    for block, is_item in _blocks(text):
+        if block := tidy(block):
+            if TEMPLATE in block:
+                block = _FOOTNOTE.sub("", block).replace(TEMPLATE, HOLE)
+            sentences = split_sentences(block.replace(HOLE, _HOLE_WORD), language)
+            yield from ((sentence, is_item, not index) for index, sentence in enumerate(sentences))
+
+
+def _fault(sentence: str, is_item: bool, is_first: bool) -> str | None:
+    if len(sentence) > MAX_SENTENCE_CHARACTERS:
+        return "too_long"
+    if _HOLE_WORD in sentence or _GAP.search(sentence):
+        return "hole"
+    if _MARKUP.search(sentence):
+        return "markup"
+    # A formula, a list or a template holds the rest of such a sentence.
+    headless = is_first and sentence[0].islower()
+    unfinished = sentence[-1] in ":;," or (is_item and not ends_sentence(sentence))
+    if headless or unfinished or not any(map(str.isalpha, sentence)):
+        return "fragment"
+    return None
