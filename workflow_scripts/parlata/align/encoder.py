@@ -1,7 +1,7 @@
 """The encoder interface, and the two ways of running a sentence-transformers model."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -27,8 +27,15 @@ class Encoder(Protocol):
 def load_encoder(folder: Path, threads: int) -> Encoder:
     """The fastest way to run a prepared encoder here. Weights are loaded on first use."""
     if ctranslate2.get_cuda_device_count():
-        return TorchEncoder(folder, "cuda")
+        return TorchEncoder(folder, "cuda", threads)
+    if read_json(folder / "encoder.json").get("runtime") == "torch":
+        return TorchEncoder(folder, "cpu", threads)
     return QuantisedEncoder(folder, threads)
+
+
+@cache
+def load_tokenizer(folder: Path) -> Tokenizer:
+    return Tokenizer.from_file(str(folder / "tokenizer.json"))
 
 
 class QuantisedEncoder:
@@ -42,7 +49,7 @@ class QuantisedEncoder:
 
     @cached_property
     def _loaded(self) -> tuple[Tokenizer, Any, dict[str, Vectors]]:
-        tokenizer = Tokenizer.from_file(str(self._folder / "tokenizer.json"))
+        tokenizer = load_tokenizer(self._folder)
         model = ctranslate2.Encoder(
             str(self._folder / "int8"), compute_type="int8", intra_threads=self._threads
         )
@@ -72,19 +79,21 @@ class QuantisedEncoder:
 
 
 class TorchEncoder:
-    """The model as published, in half precision on a GPU."""
+    """The model as published: in half precision on a GPU, and on a CPU if it has no int8 form."""
 
-    def __init__(self, folder: Path, device: str) -> None:
+    def __init__(self, folder: Path, device: str, threads: int) -> None:
         self._about = read_json(folder / "encoder.json")
-        self._device = device
+        self._device, self._threads = device, threads
         self._precision = "float32" if device == "cpu" else "float16"
         self.identity = f"{self._about['revision']}-{self._precision}"
         self.dimension: int = self._about["dimension"]
 
     @cached_property
     def _model(self) -> Any:
+        import torch
         from sentence_transformers import SentenceTransformer
 
+        torch.set_num_threads(self._threads)
         options = {"dtype": self._precision}
         return SentenceTransformer(
             self._about["original"], device=self._device, local_files_only=True, model_kwargs=options

@@ -2,7 +2,19 @@
 
 from typing import Any
 
+from pydantic import Field
+
 from parlata.config.base import Settings
+
+
+class Thresholds(Settings):
+    """Where the aligner of `journal` and `documents` sources draws its lines with this encoder."""
+
+    similarity: float | None = Field(None, gt=-1, lt=1)
+    """The cosine above which the encoder speaks for a doubtful link, and below which against it. By
+    default it is measured for each encoder, on a shipped sample of translations."""
+    confidence: float = Field(0.3, ge=0, lt=1)
+    """The lowest probability at which a link is kept. Raise it for fewer and surer pairs."""
 
 
 class EncoderSettings(Settings):
@@ -10,6 +22,8 @@ class EncoderSettings(Settings):
 
     model: str = "sentence-transformers/LaBSE"
     """A sentence-transformers model, by its Hugging Face name or its folder."""
+    thresholds: Thresholds = Field(default_factory=Thresholds)
+    """The aligner's thresholds."""
 
     @classmethod
     def spelled_out(cls, given: Any) -> Any:

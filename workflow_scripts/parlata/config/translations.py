@@ -1,16 +1,28 @@
 """Sources whose texts translate each other and must be aligned."""
 
+from collections.abc import Iterator
 from typing import ClassVar, Literal
 
 from parlata.config.base import File, LanguageCode
 from parlata.config.filters import ALIGNED, Filters
-from parlata.config.source import Source
+from parlata.config.source import Source, files_in
 
 
-class JournalSource(Source):
+class _Translations(Source):
+    default_filters: ClassVar[Filters] = ALIGNED
+    suffixes: ClassVar[tuple[str, ...]]
+
+    def absences(self) -> Iterator[tuple[str, str]]:
+        yield from super().absences()
+        for key, file in self.files():
+            if not files_in(file, self.suffixes):
+                yield key, f"{file.path} holds no {' or '.join(self.suffixes)} file."
+
+
+class JournalSource(_Translations):
     """PDFs that hold both languages."""
 
-    default_filters: ClassVar[Filters] = ALIGNED
+    suffixes = (".pdf",)
 
     type: Literal["journal"]
     partner: LanguageCode
@@ -19,16 +31,16 @@ class JournalSource(Source):
     """A PDF, or a folder of them."""
 
 
-class DocumentsSource(Source):
+class DocumentsSource(_Translations):
     """Two files, or two folders of files, that translate each other."""
 
-    default_filters: ClassVar[Filters] = ALIGNED
+    suffixes = (".pdf", ".txt")
 
     type: Literal["documents"]
     partner: LanguageCode
     """The other language."""
     path: File
-    """A PDF or text file, or a folder of them."""
+    """A PDF or text file, or a folder of `.pdf` and `.txt` files."""
     partner_path: File
     """The translation. In folders, files are matched by their names without the extension."""
     one_sentence_per_line: bool = False

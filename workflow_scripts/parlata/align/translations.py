@@ -1,0 +1,90 @@
+"""Align a shard of a `journal` or `documents` source, and keep what is left as monolingual text."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import groupby
+from pathlib import Path
+
+from parlata.align.cache import open_encoder
+from parlata.align.monotonic.aligner import Aligner, Link
+from parlata.align.monotonic.word_vectors import WordVectors
+from parlata.align.scale import Scale
+from parlata.config.encoder import Thresholds
+from parlata.files import read_json
+from parlata.notes import Notes
+from parlata.progress import progress
+from parlata.sources.bitext import Bitext, Sentence, read_bitexts
+from parlata.tables import Languages, MonoText, Pair, pair_writer, write_mono
+
+# A longer section is cut into stretches of this many links, so that a book can be split into sets.
+_STRETCH = 150
+
+
+@contextmanager
+def open_aligner(
+    encoder: Path, scale: Path, cache: Path, languages: Languages, threads: int
+) -> Iterator[Aligner]:
+    with open_encoder(encoder, cache, threads) as model:
+        yield Aligner(model, WordVectors(encoder), Scale(**read_json(scale)), languages)
+
+
+def align_translations(
+    sentences: Path,
+    reading: Path,
+    encoder: Path,
+    scale: Path,
+    cache: Path,
+    languages: Languages,
+    thresholds: Thresholds,
+    links: Path,
+    mono: Path,
+    notes: Path,
+    threads: int,
+) -> None:
+    noted = Notes.read([reading])
+    unaligned: list[MonoText] = []
+    with (
+        open_aligner(encoder, scale, cache, languages, threads) as aligner,
+        pair_writer(links, languages) as write,
+    ):
+        for bitext in progress(read_bitexts(sentences), "Aligning", unit=" documents"):
+            found = aligner.align(bitext.sides, thresholds)
+            for pair in pairs(bitext, found):
+                write(pair)
+            unaligned += _unaligned(bitext, found, languages, noted)
+            if not found:
+                empty = [code for code, side in zip(languages, bitext.sides, strict=True) if not side]
+                cause = f"it has no text in {' or '.join(empty)}" if empty else "its texts do not match"
+                noted.warnings.append(f"{bitext.name} gave no pairs: {cause}.")
+    write_mono(mono, unaligned)
+    noted.write(notes)
+
+
+def pairs(bitext: Bitext, links: list[Link]) -> Iterator[Pair]:
+    part = 0
+    for _, section in groupby(links, lambda link: bitext.sides[0][link.ours.start].section):
+        for index, link in enumerate(section):
+            part += index % _STRETCH == 0
+            ours, theirs = (side[s.start : s.stop] for side, s in zip(bitext.sides, link[:2], strict=True))
+            location = " | ".join(map(_place, (ours, theirs), bitext.units))
+            yield Pair(_joined(ours), _joined(theirs), f"{bitext.name}#{part}", location, link.probability)
+
+
+def _joined(sentences: Sequence[Sentence]) -> str:
+    return " ".join(sentence.text for sentence in sentences)
+
+
+def _place(sentences: Sequence[Sentence], unit: str) -> str:
+    first, last = sentences[0].first, sentences[-1].last
+    return f"{unit} {first}" if first == last else f"{unit} {first}-{last}"
+
+
+def _unaligned(bitext: Bitext, links: list[Link], languages: Languages, notes: Notes) -> Iterator[MonoText]:
+    spans = ([link.ours for link in links], [link.theirs for link in links])
+    for code, side, linked in zip(languages, bitext.sides, spans, strict=True):
+        used = {index for span in linked for index in span}
+        left = [sentence.text for index, sentence in enumerate(side) if index not in used]
+        notes.count(f"{code} sentences", "aligned", len(used))
+        notes.count(f"{code} sentences", "no translation found", len(left))
+        if left:
+            yield MonoText(f"{bitext.name}/{code}", bitext.name, code, "\n".join(left))

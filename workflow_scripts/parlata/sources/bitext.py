@@ -1,0 +1,34 @@
+"""The file in which reading meets aligning: each document's sentences in its two languages."""
+
+import json
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from parlata.files import read_lines, write_lines
+
+
+class Sentence(NamedTuple):
+    """A sentence, or a line of verse."""
+
+    text: str
+    first: str  # The printed page, or the line, on which it starts.
+    last: str
+    opens_paragraph: bool = False
+    section: int = 0  # Rises at each main heading.
+
+
+class Bitext(NamedTuple):
+    name: str
+    units: tuple[str, str]  # What each side's `first` and `last` count: "p." or "line".
+    sides: tuple[list[Sentence], list[Sentence]]
+
+
+def write_bitexts(path: Path, bitexts: Iterable[Bitext]) -> None:
+    write_lines(path, (json.dumps(bitext._asdict(), ensure_ascii=False) for bitext in bitexts))
+
+
+def read_bitexts(path: Path) -> Iterator[Bitext]:
+    for record in map(json.loads, read_lines(path)):
+        ours, theirs = ([Sentence(*fields) for fields in side] for side in record["sides"])
+        yield Bitext(record["name"], tuple(record["units"]), (ours, theirs))

@@ -1,0 +1,30 @@
+"""The `journal` source: PDFs that hold both languages."""
+
+from pathlib import Path
+
+from parlata.notes import Notes
+from parlata.sources.bitext import Bitext, write_bitexts
+from parlata.sources.pdf import flow
+from parlata.sources.pdf.languages import sides
+from parlata.sources.pdf.reader import left_out_if_unreadable, read_passages
+from parlata.tables import Languages
+
+
+def read_journal(pdf: Path, name: str, languages: Languages, sentences: Path, notes: Path) -> None:
+    noted = Notes()
+    bitexts = []
+    with left_out_if_unreadable(pdf, noted):
+        bitexts.append(read_issue(pdf, name, languages, noted))
+    write_bitexts(sentences, bitexts)
+    noted.write(notes)
+
+
+def read_issue(pdf: Path, name: str, languages: Languages, notes: Notes) -> Bitext:
+    """Every layout comes down to this: each language's passages, in reading order."""
+    passages = read_passages(pdf, languages, notes)
+    labels = sides(passages, languages)
+    ours, theirs = (
+        list(flow.sentences([p for p, label in zip(passages, labels, strict=True) if label == side], code))
+        for side, code in enumerate(languages)
+    )
+    return Bitext(name, ("p.", "p."), (ours, theirs))

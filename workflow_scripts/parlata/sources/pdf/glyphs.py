@@ -1,0 +1,155 @@
+"""Turn a page's glyphs into pieces of lines, mending what the text layer gets wrong."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from statistics import median
+from typing import Any
+
+import pymupdf
+import regex
+
+from parlata.notes import Notes
+from parlata.sources.pdf.page import Box, Line, Page
+from parlata.text.tidy import tidy
+
+# Spaces are judged here, from the gaps, so the library must add none.
+_FLAGS = pymupdf.TEXT_PRESERVE_WHITESPACE | pymupdf.TEXT_MEDIABOX_CLIP | pymupdf.TEXT_INHIBIT_SPACES
+_ACCENTS = dict(
+    zip(
+        "`´ˆ^˜~¯˘˙¨˚˝ˇ¸˛ˋˊ",
+        "\u0300\u0301\u0302\u0302\u0303\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328\u0300\u0301",
+        strict=True,
+    )
+)
+_NOTE_MARK = regex.compile(r"[\[(]?(?:[\d*†‡§¶]+(?:[,–-]\d+)*)[\])]?")
+_UNMAPPED = regex.compile(r"[\ufffd\p{Co}]")
+# Gaps, in ems: the least that shows a space glyph to be real, that stands for a missing one, that cuts a line.
+_REAL_SPACE, _IMPLIED_SPACE, _CUT = 0.06, 0.15, 0.9
+
+
+@dataclass(slots=True)
+class _Glyph:
+    text: str
+    left: float
+    right: float
+    baseline: float
+    size: float
+    flags: int
+    after_space: bool = False
+
+
+def read_page(page: Any, notes: Notes) -> Page:
+    """The page's upright text in pieces, none of which crosses a gap wider than a word space."""
+    if page.rotation:
+        page.remove_rotation()
+    lines: list[Line] = []
+    for block in page.get_text("rawdict", flags=_FLAGS)["blocks"]:
+        for line in block["lines"]:
+            if line["dir"][0] < 0.99:
+                notes.count("lines", "not upright")
+            else:
+                lines += map(_line, _pieces(_without_marks(_with_accents(_glyphs(line)), notes)))
+    # Bold is sometimes faked by printing a line twice.
+    lines = list({(x.text, round(x.left / 3), round(x.baseline / 3)): x for x in lines if x.text}.values())
+    drawn = [(kind, Box(*box)) for kind, box in page.get_bboxlog()]
+    images = [box for kind, box in drawn if kind in ("fill-image", "fill-imgmask")]
+    covered = sum((box.right - box.left) * (box.bottom - box.top) for box in images) > 0.7 * abs(page.rect)
+    shapes = [box for kind, box in drawn if kind.endswith("-path")]
+    return Page(
+        label=str(page.number + 1),
+        width=page.rect.width,
+        height=page.rect.height,
+        lines=lines,
+        pictures=[box for box in images + shapes if min(box.right - box.left, box.bottom - box.top) > 20],
+        scanned=covered,
+        unmapped=sum(len(_UNMAPPED.findall(line.text)) for line in lines),
+    )
+
+
+def _glyphs(line: dict[str, Any]) -> list[_Glyph]:
+    glyphs, after_space = [], False
+    for span in line["spans"]:
+        size, flags = span["size"], span["flags"]
+        for char in span["chars"]:
+            if char["c"].isspace():
+                after_space = True
+            else:
+                left, _, right, _ = char["bbox"]
+                glyphs.append(_Glyph(char["c"], left, right, char["origin"][1], size, flags, after_space))
+                after_space = False
+    return glyphs
+
+
+def _with_accents(glyphs: list[_Glyph]) -> list[_Glyph]:
+    """Put each accent that is drawn as a glyph of its own on the letter that it overlaps."""
+    for accent in [glyph for glyph in glyphs if glyph.text in _ACCENTS]:
+        middle = (accent.left + accent.right) / 2
+        if letter := next((g for g in glyphs if g.left < middle < g.right and _is_letter(g)), None):
+            letter.text = letter.text.replace("ı", "i") + _ACCENTS[accent.text]
+            glyphs.remove(accent)
+    return glyphs
+
+
+def _is_letter(glyph: _Glyph) -> bool:
+    return glyph.text[0].isalpha() and glyph.text not in _ACCENTS
+
+
+def _without_marks(glyphs: list[_Glyph], notes: Notes) -> list[_Glyph]:
+    """Drop the raised numbers that point to notes. The exponent of a number or a unit stays."""
+    if len({glyph.size for glyph in glyphs}) < 2:
+        return glyphs
+    size = median(glyph.size for glyph in glyphs[:-1])
+    baseline = max(glyph.baseline for glyph in glyphs if glyph.size >= size)
+    kept: list[_Glyph] = []
+    for raised, group in groupby(glyphs, lambda g: g.size < 0.85 * size and g.baseline < baseline - size / 6):
+        run = list(group)
+        if raised and _NOTE_MARK.fullmatch("".join(g.text for g in run)) and not _is_exponent(kept, run):
+            notes.count("note marks", "removed")
+            if kept:
+                # The gap that the mark leaves is no space; `after_space` tells whether one follows.
+                kept[-1].right = run[-1].right
+        else:
+            kept += run
+    return kept
+
+
+def _is_exponent(before: list[_Glyph], run: list[_Glyph]) -> bool:
+    tail = "".join(" " * glyph.after_space + glyph.text for glyph in before[-5:])
+    return not run[0].after_space and bool(regex.search(r"(?: 10| \d|\d ?[kcdm]?m)$", tail))
+
+
+def _pieces(glyphs: list[_Glyph]) -> Iterator[list[_Glyph]]:
+    """Cut at wide gaps, and settle which glyphs truly follow a space."""
+    gaps = [(after.left - before.right) / (after.size or 1) for before, after in pairwise(glyphs)]
+    # Letter-spaced words have gaps between all their letters.
+    tracking = max(0, median(gaps)) if len(gaps) > 3 else 0
+    start = 0
+    for index, gap in enumerate(gaps, start=1):
+        glyph = glyphs[index]
+        glyph.after_space = gap - tracking > (_REAL_SPACE if glyph.after_space else _IMPLIED_SPACE)
+        if gap - tracking > _CUT:
+            yield glyphs[start:index]
+            start = index
+    if glyphs:
+        yield glyphs[start:]
+
+
+def _line(glyphs: list[_Glyph]) -> Line:
+    text = "".join([" " + glyph.text if glyph.after_space else glyph.text for glyph in glyphs])
+    (size, flags), _ = Counter((glyph.size, glyph.flags) for glyph in reversed(glyphs)).most_common(1)[0]
+    word_end = next((before for before, after in pairwise(glyphs) if after.after_space), glyphs[-1])
+    capital = next((glyph for glyph in glyphs if glyph.text[0].isalnum()), glyphs[0])
+    return Line(
+        text=tidy(text),
+        left=min(glyph.left for glyph in glyphs),
+        right=max(glyph.right for glyph in glyphs),
+        baseline=next(glyph.baseline for glyph in glyphs if glyph.size == size),
+        size=round(size, 1),
+        bold=bool(flags & pymupdf.TEXT_FONT_BOLD),
+        italic=bool(flags & pymupdf.TEXT_FONT_ITALIC),
+        monospaced=bool(flags & pymupdf.TEXT_FONT_MONOSPACED),
+        first_word_width=word_end.right - glyphs[0].left,
+        has_initial=capital.size > 1.5 * size,
+    )

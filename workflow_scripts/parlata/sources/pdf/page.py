@@ -1,0 +1,77 @@
+"""What a page is made of. Lengths are in points, and y grows downwards."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
+@dataclass(slots=True, eq=False)
+class Line:
+    """Text on one baseline. Its size and style are those of most of its letters."""
+
+    text: str
+    left: float
+    right: float
+    baseline: float
+    size: float
+    bold: bool = False
+    italic: bool = False
+    monospaced: bool = False
+    first_word_width: float = 0
+    has_initial: bool = False  # It opens with a drop cap.
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+
+@dataclass(slots=True, eq=False)
+class Page:
+    label: str  # The printed number.
+    width: float
+    height: float
+    lines: list[Line]
+    pictures: list[Box] = field(default_factory=list)
+    scanned: bool = False
+    unmapped: int = 0  # Glyphs whose font does not say which letter they are.
+
+
+@dataclass(slots=True, eq=False)
+class Column:
+    """Lines that are read one after another. `room` is the x that they could have reached."""
+
+    page: Page
+    lines: list[Line]
+    room: float
+
+
+@dataclass(slots=True, eq=False)
+class Passage:
+    """A paragraph, the part of one that lies in one column, or a line of verse."""
+
+    column: Column
+    lines: list[Line]
+    verse: bool = False
+    indented: bool = False
+    fills_last_line: bool = False
+    heading_size: float = 0  # Of the largest heading since the passage before it in its column.
+
+    @property
+    def text(self) -> str:
+        return " ".join(line.text for line in self.lines)
+
+
+def usual_size(lines: Iterable[Line]) -> float:
+    """The size in which most of the text is set."""
+    letters: Counter[float] = Counter()
+    for line in lines:
+        letters[line.size] += len(line.text)
+    return letters.most_common(1)[0][0]
