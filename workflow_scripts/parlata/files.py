@@ -8,6 +8,8 @@ import shutil
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from io import StringIO
+from itertools import chain
 from pathlib import Path
 from typing import Any, TextIO, cast
 
@@ -38,7 +40,9 @@ def open_text(path: Path) -> Iterator[TextIO]:
 def read_lines(path: Path) -> Iterator[str]:
     """Lines without their endings. A carriage return or U+2028 inside a line stays inside it."""
     with open_text(path) as file:
-        for line in file:
+        first = file.readline()
+        # A file with no line feed at all was saved with the old Macintosh line ends.
+        for line in chain([first], file) if first.endswith("\n") else StringIO(first, newline=None):
             yield line.rstrip("\r\n")
 
 

@@ -12,6 +12,7 @@ from parlata.files import read_lines, short_digest, write_lines
 
 Languages = tuple[str, str]
 PROVENANCE = ("id", "document", "location", "score")
+REJECTION = ("reason", "detail")
 
 
 @contextmanager
@@ -112,6 +113,17 @@ def read_pairs(path: Path, languages: Languages | None = None) -> Iterator[Pair]
         yield Pair(
             row.pop(language), row.pop(partner), document, location, float(score) if score else None, row
         )
+
+
+def reference_column(language: str, number: int) -> str:
+    """The column of a test set's second or later reference."""
+    return f"{language}.{number}"
+
+
+def read_versions(path: Path, language: str) -> list[list[str]]:
+    """For each row of a test set, its text in this language and then any further references."""
+    columns = [name for name in read_header(path) if name.partition(".")[0] == language]
+    return [[row[name] for name in columns if row[name]] for row in read_table(path)]
 
 
 class MonoText(NamedTuple):

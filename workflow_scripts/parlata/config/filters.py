@@ -27,7 +27,7 @@ class Filters(Settings):
     max_copy: float | None = Field(None, ge=0, le=1)
     """Highest character similarity of the two sides, where 1 is the same text."""
     max_wrong_language: float | None = Field(None, ge=0)
-    """How far another language may outscore the expected one on either side."""
+    """Highest odds, as a power of ten, that a side is in another language than the expected one."""
     max_number_conflict: float | None = Field(None, ge=0)
     """How far the two sides' numbers may disagree."""
     max_name_conflict: float | None = Field(None, ge=0)
@@ -35,9 +35,12 @@ class Filters(Settings):
     max_per_template: int | None = Field(None, ge=1)
     """Most pairs kept that differ only in their names and numbers."""
 
+    def over(self, defaults: "Filters") -> "Filters":
+        return defaults.model_copy(update=self.model_dump(exclude_unset=True))
+
 
 # For pairs that people made. Their length, style and wording are the authors' business.
-CURATED = Filters(max_words=250, max_length_ratio=3, max_copy=0.999, max_wrong_language=1)
+CURATED = Filters(max_words=250, max_length_ratio=3, max_copy=0.999, max_wrong_language=5)
 # For pairs aligned from texts that translate each other.
 ALIGNED = CURATED.model_copy(
     update={"max_length_ratio": 2, "max_leader": 5, "max_debris": 1, "max_garbled": 0.25, "max_copy": 0.97}

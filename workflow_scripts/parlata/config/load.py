@@ -106,7 +106,8 @@ def _wrong_names(entry: LanguageEntry, config: Config) -> Iterator[str]:
             continue
         for wanted in (stage.training_set for stage in config.recipes[name].stages):
             if wanted and wanted not in entry.training_sets:
-                yield f"training_sets: recipe '{name}' needs '{wanted}'. {suggest(wanted, entry.training_sets)}"
+                hint = suggest(wanted, entry.training_sets)
+                yield f"training_sets: the recipe '{name}' needs '{wanted}'. {hint}"
     if entry.models and not any(source.partner for source in entry.sources.values()):
         yield "models: no source has a 'partner', so there are no pairs to train on."
     if DRAWN_TEST in entry.test_sets:

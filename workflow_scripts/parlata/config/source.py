@@ -52,8 +52,12 @@ class Source(Input):
     filters: Filters = Field(default_factory=Filters)
     """Changes to the source type's cleaning defaults."""
 
+    @property
+    def needs_encoder(self) -> bool:
+        return self.partner is not None
+
     def cleaning(self) -> Filters:
-        return self.default_filters.model_copy(update=self.filters.model_dump(exclude_unset=True))
+        return self.filters.over(self.default_filters)
 
 
 def files_in(file: File, suffixes: tuple[str, ...]) -> list[File]:

@@ -7,7 +7,9 @@ from typing import Any, Literal, Self
 from pydantic import Field, model_validator
 
 from parlata.config.base import File, LanguageCode, Settings
+from parlata.config.filters import Filters
 from parlata.config.source import Input, Source
+from parlata.config.wikipedia import MINED
 
 Column = str | int
 
@@ -70,6 +72,15 @@ class ParallelSource(AlignedText, Source):
     """Pairs that are already aligned."""
 
     type: Literal["parallel"]
+    rescore: bool = False
+    """For noisy pairs: score them as Wikipedia's are scored, and clean them with its defaults."""
+
+    @property
+    def needs_encoder(self) -> bool:
+        return self.rescore
+
+    def cleaning(self) -> Filters:
+        return self.filters.over(MINED if self.rescore else self.default_filters)
 
 
 class MonolingualSource(Source):

@@ -10,6 +10,7 @@ from parlata.config.base import File
 from parlata.config.load import load_config, read_yaml
 from parlata.config.project import Config, LanguageEntry
 from parlata.config.source import Input
+from parlata.config.texts import AlignedText
 from parlata.files import short_digest
 from parlata.tables import Languages
 
@@ -22,6 +23,10 @@ SOURCE = LANG + "/sources/{source}"
 # A source's reader and aligner leave each shard's share here, as .links.tsv, .mono.jsonl and .notes.json.
 PART = SOURCE + "/parts/{shard}"
 CORPUS = LANG + "/corpus/{pair}"
+TEST_SET = LANG + "/test_sets/{test_set}"
+MODEL = LANG + "/models/{model}"
+TRANSLATION = LANG + "/translations/{model}/{test_set}.{pair}.txt"
+SCORES = LANG + "/scores/{test_set}.{pair}.tsv"
 LOGS = "{results}/logs/{lang}"
 
 
@@ -62,6 +67,9 @@ class Plan:
 
     def source(self, wildcards: Wildcards) -> Any:
         return self.entry(wildcards).sources[wildcards.source]
+
+    def test_set(self, wildcards: Wildcards) -> AlignedText:
+        return self.entry(wildcards).test_sets[wildcards.test_set]
 
     def languages(self, wildcards: Wildcards) -> Languages:
         """The two languages of the job's source."""

@@ -4,7 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from parlata.config.source import files_in
+from parlata.config.texts import AlignedText
 from parlata.wiring import translations, wikipedia
+from parlata.wiring.code import packs
 from parlata.wiring.plan import PART, Plan, Wildcards
 
 TEXT_SUFFIXES = tuple(
@@ -16,7 +18,7 @@ _SHARDS: dict[str, Callable[[Any], list[str]]] = {
     "journal": translations.shards,
     "documents": translations.shards,
     "wikipedia": wikipedia.shards,
-    "parallel": lambda source: ["table"],
+    "parallel": lambda source: ["rescored" if source.rescore else "table"],
     "monolingual": lambda source: ["text"],
 }
 
@@ -29,6 +31,14 @@ def parts(plan: Plan, wildcards: Wildcards) -> dict[str, list[str]]:
         "part_links": [f"{prefix}.links.tsv" for prefix in prefixes if source.partner],
         "part_mono": [f"{prefix}.mono.jsonl" for prefix in prefixes],
         "part_notes": [f"{prefix}.notes.json" for prefix in prefixes],
+    }
+
+
+def aligned_files(plan: Plan, given: AlignedText, lang: str) -> dict[str, list[str]]:
+    return {
+        "files": [plan.local(file) for file in given.path],
+        "partner_files": [plan.local(file) for file in given.partner_path],
+        "packs": packs(*given.languages(lang)),
     }
 
 
