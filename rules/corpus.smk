@@ -1,6 +1,7 @@
-"""From each source's links to one guarded corpus for each language pair."""
+# From each source's links to one guarded corpus for each language pair.
 
-from parlata.wiring import sources
+from parlata.wiring import corpora, sources
+from parlata.wiring.corpora import Corpora, pair_of
 
 
 rule collect_source:
@@ -20,7 +21,7 @@ rule collect_source:
         runtime=20,
     params:
         job=job("corpus.collect:collect_source"),
-        name="{source}",
+        name=lambda w: w.source,
         languages=plan.languages,
     script:
         JOB
@@ -44,7 +45,80 @@ rule clean_pairs:
         runtime=60,
     params:
         job=job("corpus.clean:clean_pairs"),
-        name="{source}",
+        name=lambda w: w.source,
         filters=lambda w: plan.source(w).cleaning().plain(),
+    script:
+        JOB
+
+
+rule freeze_split:
+    """Pair tables with a source column, copied from the store; drawn only if the store has none."""
+    input:
+        unpack(partial(corpora.split_inputs, plan)),
+    output:
+        valid=f"{CORPUS}/valid.tsv",
+        test=f"{CORPUS}/test.tsv",
+        documents=f"{CORPUS}/held_out_documents.txt",
+        notes=f"{CORPUS}/split.json",
+    log:
+        f"{LOGS}/freeze_split/{{pair}}.log",
+    conda:
+        ENV
+    resources:
+        mem_mb=4000,
+        runtime=30,
+    params:
+        job=job("corpus.frozen:freeze_split"),
+        source_names=partial(corpora.split_sources, plan),
+        languages=pair_of,
+        split=lambda w: plan.entry(w).split.plain(),
+        store=lambda w: f"{plan.store(w)}/splits/{w.pair}",
+    script:
+        JOB
+
+
+rule select_pairs:
+    """train.tsv, or train.NAME.tsv for a named training set. removed.tsv adds reason and detail."""
+    input:
+        unpack(partial(corpora.training_inputs, plan)),
+    output:
+        train=f"{CORPUS}/train{{subset}}.tsv",
+        removed=f"{CORPUS}/removed{{subset}}.tsv",
+        notes=f"{CORPUS}/train{{subset}}.json",
+    log:
+        f"{LOGS}/select_pairs/{{pair}}{{subset}}.log",
+    conda:
+        ENV
+    resources:
+        mem_mb=2000,
+        runtime=30,
+    params:
+        job=job("corpus.training:select_pairs"),
+        source_names=partial(corpora.training_sources, plan),
+        languages=pair_of,
+        held_out_names=lambda w: list(Corpora.of(plan, w).held_out()),
+    script:
+        JOB
+
+
+rule select_sentences:
+    """mono.tsv: source, document, language, text; a sentence a row. removed.tsv adds reason and detail."""
+    input:
+        unpack(partial(corpora.mono_inputs, plan)),
+    output:
+        mono=f"{LANG}/corpus/mono.tsv",
+        removed=f"{LANG}/corpus/mono.removed.tsv",
+        notes=f"{LANG}/corpus/mono.json",
+    log:
+        f"{LOGS}/select_sentences.log",
+    conda:
+        ENV
+    resources:
+        mem_mb=2000,
+        runtime=30,
+    params:
+        job=job("corpus.training:select_sentences"),
+        source_names=lambda w: list(Corpora.of(plan, w).sources),
+        held_out_names=lambda w: list(Corpora.of(plan, w).held_out()),
     script:
         JOB

@@ -7,9 +7,7 @@ from parlata.corpus.filters import FilterChain
 from parlata.errors import ParlataError
 from parlata.notes import Notes
 from parlata.progress import progress
-from parlata.tables import extra_columns, pair_writer, read_pairs, table_languages
-
-REJECTION = ("reason", "detail")
+from parlata.tables import REJECTION, extra_columns, pair_writer, read_pairs, table_languages
 
 
 def clean_pairs(name: str, aligned: Path, filters: Filters, pairs: Path, rejected: Path, notes: Path) -> None:

@@ -1,12 +1,36 @@
 """How sure it is that a text is not in the language that it is offered as."""
 
+from functools import cache
+
+import regex
+
 from parlata.text.identify import is_identifiable, language_costs
 from parlata.text.languages import language
 
+_WORD = regex.compile(r"\p{L}[\p{L}\p{M}'’]*")
+# A variety is judged by its relatives' models, which fit it badly: ask for this much more evidence.
+_VARIETY_DOUBT = 3
+
 
 def wrong_language(text: str, code: str) -> float:
-    if not is_identifiable(code) or text.count(" ") < 4:
+    """The log10 odds of the likeliest language over the likeliest one that passes for `code`.
+
+    Evidence adds up by word, so a short or oddly spelled text is kept for want of it.
+    """
+    accepted, doubt = _passing_for(code)
+    if not accepted:
         return 0
-    costs = language_costs(text)
-    own = [costs[c] for c in (code, *language(code).mistaken_for) if c in costs]
-    return min(own) - min(costs.values()) if own else 0
+    words = _WORD.findall(text)
+    # Names say nothing about the language around them.
+    words = words[:1] + [word for word in words[1:] if not word.istitle()]
+    costs = language_costs(" ".join(words))
+    own = [costs[name] for name in accepted if name in costs]
+    return (min(own) - min(costs.values())) * len(words) / doubt if own else 0
+
+
+@cache
+def _passing_for(code: str) -> tuple[tuple[str, ...], float]:
+    pack = language(code)
+    if is_identifiable(code):
+        return (code, *pack.mistaken_for), 1
+    return tuple(filter(is_identifiable, (*pack.relatives, *pack.mistaken_for))), _VARIETY_DOUBT

@@ -1,0 +1,87 @@
+"""Draw validation and test sets from a corpus."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from parlata.config.project import Split
+from parlata.files import short_digest
+from parlata.tables import Pair
+from parlata.text.keys import folded, template
+
+# A document is held out whole only if it is at most this share of its source.
+_LARGEST_DOCUMENT = 1 / 8
+_TEMPLATE_WORDS = 4
+
+
+@dataclass
+class Drawn:
+    test: list[Pair] = field(default_factory=list)
+    valid: list[Pair] = field(default_factory=list)
+    documents: set[str] = field(default_factory=set)  # Held out whole.
+    by_sentence: list[str] = field(default_factory=list)  # Sources with too few documents.
+
+
+def target_size(pairs: int, split: Split) -> int:
+    return max(1, min(split.size, round(pairs * split.share)))
+
+
+def draw(sources: Mapping[str, Sequence[Pair]], split: Split) -> Drawn:
+    """Each source gives its share of both sets, in whole documents if it has enough of them.
+
+    The order depends only on names and texts, so that corpora which share sentences hold out the same.
+    """
+    total = sum(map(len, sources.values()))
+    target = target_size(total, split)
+    templates = Counter(
+        template(text) for text in {pair.text for pairs in sources.values() for pair in pairs}
+    )
+    drawn = Drawn()
+    taken: set[str] = set()
+
+    def is_fit(pair: Pair) -> bool:
+        """A sentence whose template siblings go to training would reward memorising."""
+        shape = template(pair.text)
+        has_siblings = templates[shape] > 1 and "#" in shape and len(shape.split()) >= _TEMPLATE_WORDS
+        return not has_siblings and taken.isdisjoint(map(folded, pair.texts))
+
+    counted = due = 0
+    for name, pairs in sources.items():
+        counted += len(pairs)
+        quota = round(target * counted / total) - due  # Rounded so that the quotas add up.
+        due += quota
+        units = _documents(pairs, needed=2 * quota)
+        if not units:
+            units = [("", [pair]) for pair in pairs]
+            if any(pair.document for pair in pairs):
+                drawn.by_sentence.append(name)
+        units.sort(key=lambda unit: short_digest(str(split.version), unit[0] or folded(unit[1][0].text)))
+
+        room = math.ceil(split.size * counted / total)
+        wanted = [(chosen, min(room, len(chosen) + quota)) for chosen in (drawn.test, drawn.valid)]
+        for document, members in units:
+            chosen = next((chosen for chosen, size in wanted if len(chosen) < size), None)
+            if chosen is None:
+                break
+            if document in drawn.documents:
+                continue
+            for pair in members:
+                if len(chosen) < room and is_fit(pair):
+                    chosen.append(pair)
+                    taken.update(map(folded, pair.texts))
+                    drawn.documents.update([document] if document else [])
+    return drawn
+
+
+def _documents(pairs: Sequence[Pair], needed: float) -> list[tuple[str, list[Pair]]]:
+    """The documents that are small enough to hold out, if together they have the pairs needed."""
+    documents: dict[str, list[Pair]] = defaultdict(list)
+    for pair in pairs:
+        documents[pair.document].append(pair)
+    small = [
+        (name, members)
+        for name, members in documents.items()
+        if name and len(members) <= _LARGEST_DOCUMENT * len(pairs)
+    ]
+    return small if len(small) >= 2 and sum(len(members) for _, members in small) >= needed else []

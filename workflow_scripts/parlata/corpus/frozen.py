@@ -1,0 +1,112 @@
+"""Validation and test sets: drawn once into the store, then only ever copied from it."""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+from parlata.config.project import Split
+from parlata.corpus.draw import draw, target_size
+from parlata.corpus.guard import Guard
+from parlata.errors import ParlataError
+from parlata.files import file_digest, read_json, read_lines, write_json, write_lines
+from parlata.notes import Notes
+from parlata.tables import Languages, Pair, read_pairs, write_pairs
+
+FORMAT = 1
+_MANIFEST = "manifest.json"
+
+
+def freeze_split(
+    source_pairs: list[Path],
+    source_names: list[str],
+    test_sets: list[Path],
+    languages: Languages,
+    split: Split,
+    store: Path,
+    valid: Path,
+    test: Path,
+    documents: Path,
+    notes: Path,
+) -> None:
+    frozen = store / f"v{split.version}"
+    if not frozen.exists():
+        sources = {
+            name: list(read_pairs(path, languages))
+            for name, path in zip(source_names, source_pairs, strict=True)
+        }
+        _freeze(sources, test_sets, languages, split, frozen)
+    manifest = _verified(frozen)
+    shutil.copyfile(frozen / "valid.tsv", valid)
+    shutil.copyfile(frozen / "test.tsv", test)
+    write_lines(documents, manifest["documents"])
+
+    noted = Notes()
+    for name in manifest["by_sentence"]:
+        noted.warnings.append(
+            f"'{name}' had too few documents, so its test pairs share documents with training."
+        )
+    size = _rows(test)
+    if 2 * size < (possible := target_size(sum(map(_rows, source_pairs)), split)) - 10:
+        noted.warnings.append(
+            f"The frozen test set has {size} pairs and the corpus could now give {possible}. "
+            f"To draw new sets, set split.version to {split.version + 1}."
+        )
+    noted.write(notes)
+
+
+def _rows(table: Path) -> int:
+    return sum(1 for _ in read_lines(table)) - 1
+
+
+def _freeze(
+    sources: dict[str, list[Pair]], test_sets: list[Path], languages: Languages, split: Split, frozen: Path
+) -> None:
+    for name, pairs in sources.items():
+        for pair in pairs:
+            pair.extra = {"source": name}
+    drawn = draw(sources, split)
+    # Validation picks the checkpoint, so it must not give a test sentence away either.
+    guards = [
+        Guard(
+            (text, code, "test")
+            for pair in drawn.test
+            for text, code in zip(pair.texts, languages, strict=True)
+        ),
+        Guard.of_tables({path.stem: path for path in test_sets}),
+    ]
+    valid = [pair for pair in drawn.valid if not any(guard.leak(*pair.texts) for guard in guards)]
+    if not drawn.test or not valid:
+        count = sum(map(len, sources.values()))
+        raise ParlataError(
+            f"The {count} {'-'.join(languages)} pairs are too few, or too alike, to give held-out sets."
+        )
+
+    frozen.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=frozen.parent, prefix=".part-") as scratch:
+        aside = Path(scratch, frozen.name)
+        aside.mkdir()
+        write_pairs(aside / "test.tsv", languages, drawn.test, ["source"])
+        write_pairs(aside / "valid.tsv", languages, valid, ["source"])
+        manifest = {
+            "format": FORMAT,
+            "sha256": {name: file_digest(aside / name) for name in ("valid.tsv", "test.tsv")},
+            "documents": sorted(drawn.documents),
+            "by_sentence": drawn.by_sentence,
+            "split": split.plain(),
+        }
+        write_json(aside / _MANIFEST, manifest)
+        aside.rename(frozen)  # Fails rather than replace a folder that has anything in it.
+
+
+def _verified(frozen: Path) -> dict[str, list[str]]:
+    advice = "Restore it from a copy, or raise split.version to draw new sets."
+    try:
+        manifest = read_json(frozen / _MANIFEST)
+        if manifest["format"] > FORMAT:
+            raise ParlataError(f"{frozen} was written by a newer Parlata. Upgrade to read it.")
+        for name, digest in manifest["sha256"].items():
+            if file_digest(frozen / name) != digest:
+                raise ParlataError(f"{frozen / name} has changed since it was frozen. {advice}")
+    except (OSError, ValueError, KeyError) as error:
+        raise ParlataError(f"The frozen split in {frozen} is damaged ({error}). {advice}") from error
+    return manifest

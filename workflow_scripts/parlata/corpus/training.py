@@ -1,0 +1,118 @@
+"""What a model may train on: everything that is not repeated, held out or leaking."""
+
+from itertools import chain
+from pathlib import Path
+
+from xxhash import xxh3_64_intdigest
+
+from parlata.corpus.guard import Guard
+from parlata.errors import ParlataError
+from parlata.files import read_lines
+from parlata.notes import Notes
+from parlata.progress import progress
+from parlata.tables import (
+    REJECTION,
+    Languages,
+    extra_columns,
+    pair_writer,
+    read_mono,
+    read_pairs,
+    table_writer,
+)
+from parlata.text.keys import folded
+from parlata.text.sentences import split_sentences
+
+MONO_COLUMNS = ("source", "document", "language", "text")
+
+
+class Gate:
+    """The one way into training, for pairs and for single sentences."""
+
+    def __init__(self, held_out: list[Path], held_out_names: list[str], documents: list[Path]) -> None:
+        self._guard = Guard.of_tables(dict(zip(held_out_names, held_out, strict=True)))
+        self._documents = set(chain.from_iterable(map(read_lines, documents)))
+        self._first_source: dict[int, str] = {}
+
+    def objection(self, texts: tuple[str, ...], document: str, source: str) -> tuple[str, str] | None:
+        """Why these texts must stay out of training, as a reason and a detail."""
+        if leak := self._guard.leak(*texts):
+            return "leak", str(leak)
+        if document in self._documents:
+            return "held_out_document", document
+        key = xxh3_64_intdigest("\t".join(map(folded, texts)).encode())
+        if key in self._first_source:
+            return "duplicate", f"first seen in {self._first_source[key]}"
+        self._first_source[key] = source
+        return None
+
+
+def select_pairs(
+    source_pairs: list[Path],
+    source_names: list[str],
+    languages: Languages,
+    own_sets: list[Path],
+    held_out: list[Path],
+    held_out_names: list[str],
+    documents: list[Path],
+    train: Path,
+    removed: Path,
+    notes: Path,
+) -> None:
+    """Each pair of the sources is in `own_sets` (validation and test), in `train` or in `removed`."""
+    gate = Gate(held_out, held_out_names, documents)
+    drawn = {pair.id for path in own_sets for pair in read_pairs(path)}
+    extra = ["source", *dict.fromkeys(chain.from_iterable(map(extra_columns, source_pairs)))]
+    noted = Notes()
+    with (
+        pair_writer(train, languages, extra) as keep,
+        pair_writer(removed, languages, [*extra, *REJECTION]) as remove,
+    ):
+        for source, path in zip(source_names, source_pairs, strict=True):
+            for pair in progress(read_pairs(path, languages), f"Guarding {source}", unit=" pairs"):
+                pair.extra["source"] = source
+                if pair.id in drawn:
+                    drawn.remove(pair.id)
+                    noted.count("pairs", "held_out")
+                elif objection := gate.objection(pair.texts, pair.document, source):
+                    noted.count("pairs", objection[0])
+                    pair.extra.update(zip(REJECTION, objection, strict=True))
+                    remove(pair)
+                else:
+                    noted.count("pairs", "kept")
+                    keep(pair)
+    if not noted.counts["pairs"]["kept"]:
+        raise ParlataError(
+            f"No {'-'.join(languages)} pair is left for training: {dict(+noted.counts['pairs'])}"
+        )
+    noted.write(notes)
+
+
+def select_sentences(
+    source_texts: list[Path],
+    source_names: list[str],
+    held_out: list[Path],
+    held_out_names: list[str],
+    documents: list[Path],
+    mono: Path,
+    removed: Path,
+    notes: Path,
+) -> None:
+    """Split the sources' monolingual text into sentences, and pass each through the gate."""
+    gate = Gate(held_out, held_out_names, documents)
+    noted = Notes()
+    with (
+        table_writer(mono, MONO_COLUMNS) as keep,
+        table_writer(removed, [*MONO_COLUMNS, *REJECTION]) as remove,
+    ):
+        for source, path in zip(source_names, source_texts, strict=True):
+            for _, title, language, text in progress(read_mono(path), f"Guarding {source}", unit=" texts"):
+                for line in text.split("\n"):
+                    for sentence in split_sentences(line, language):
+                        objection = gate.objection((sentence,), title, source)
+                        noted.count("sentences", objection[0] if objection else "kept")
+                        row = [source, title, language, sentence]
+                        if objection:
+                            remove([*row, *objection])
+                        else:
+                            keep(row)
+    noted.write(notes)
