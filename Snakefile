@@ -1,4 +1,4 @@
-"""Parlata: bilingual PDFs and Wikipedia dumps in; corpora, translation models and scores out."""
+# Parlata: bilingual PDFs and Wikipedia dumps in; corpora, translation models and scores out.
 
 from snakemake.utils import min_version
 
@@ -11,3 +11,35 @@ include: "rules/texts.smk"
 include: "rules/translations.smk"
 include: "rules/wikipedia.smk"
 include: "rules/corpus.smk"
+include: "rules/models.smk"
+include: "rules/evaluate.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        this_run.target(targets.everything, plan.main),
+
+
+rule corpus:
+    input:
+        this_run.target(targets.corpora, plan.main),
+
+
+rule fetch:
+    input:
+        this_run.target(targets.downloads, plan.main),
+
+
+rule demo:
+    input:
+        this_run.target(targets.everything, plan.demo),
+
+
+for language in plan.main.languages:
+
+    rule:
+        name:
+            language
+        input:
+            this_run.target(targets.everything, plan.main, language),

@@ -1,4 +1,4 @@
-"""The config, and the names that all rules share."""
+# The config, and the names that all rules share.
 
 import sys
 from functools import partial
@@ -10,8 +10,11 @@ from parlata import ROOT
 from parlata.config.base import LANGUAGE, NAME
 from parlata.config.load import read_yaml
 from parlata.errors import ParlataError
+from parlata.wiring import targets
 from parlata.wiring.code import job, packs
-from parlata.wiring.plan import CORPUS, LANG, LOGS, PART, SOURCE, Plan, one_of
+from parlata.wiring.plan import CORPUS, LANG, LOGS, MODEL, PART, SCORES, SOURCE, TEST_SET, TRANSLATION
+from parlata.wiring.plan import Plan, one_of
+from parlata.wiring.run import Run
 
 ENV = str(ROOT / "envs" / "main.yaml")
 JOB = str(ROOT / "workflow_scripts" / "run_job.py")
@@ -28,6 +31,19 @@ try:
     plan = Plan(config)
 except ParlataError as error:
     sys.exit(str(error))
+this_run = Run(workflow, plan)
+
+
+onstart:
+    this_run.lock()
+
+
+onsuccess:
+    this_run.report_success()
+
+
+onerror:
+    this_run.report_failure()
 
 
 wildcard_constraints:
@@ -35,6 +51,9 @@ wildcard_constraints:
     lang=one_of(code for code, _ in plan.entries()),
     pair=f"{LANGUAGE}-{LANGUAGE}",
     source=NAME,
+    test_set=NAME,
+    model=NAME,
+    subset=rf"(\.{NAME})?",
     shard=r"[A-Za-z0-9_.-]+",
     key=r"[0-9a-f]{16}",
     file=r"[^/]+",

@@ -21,7 +21,7 @@ def run(snakemake: Any) -> None:
     """Call the function that `params.job` names, and publish its outputs only if it succeeds.
 
     Arguments are converted to the annotated types, so functions get paths and settings models.
-    A function that takes `threads` is given the job's.
+    One that takes `threads` is given the job's, and one that takes `code` a digest of its own code.
     """
     logging.basicConfig(
         filename=snakemake.log[0],
@@ -38,11 +38,12 @@ def run(snakemake: Any) -> None:
     }
     given = {**inputs, **dict(snakemake.params.items())}
     arguments = {name: value for name, value in given.items() if name not in _ONLY_FOR_RERUNS}
-    module, name = arguments.pop("job")["function"].split(":")
+    job = arguments.pop("job")
+    module, name = job["function"].split(":")
     try:
         function = getattr(importlib.import_module(module), name)
-        if "threads" in inspect.signature(function).parameters:
-            arguments["threads"] = snakemake.threads
+        offered = {"threads": snakemake.threads, "code": job["code"]}
+        arguments |= {key: offered[key] for key in inspect.signature(function).parameters if key in offered}
         with ExitStack() as outputs:
             for key, path in snakemake.output.items():
                 arguments[key] = outputs.enter_context(written_aside(Path(path)))

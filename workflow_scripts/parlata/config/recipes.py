@@ -30,7 +30,7 @@ class Stage(Settings):
     training_set: Name | None = None
     """One of the language's `training_sets`. By default, all its sources."""
     copy_task: float = Field(0, ge=0)
-    """Examples of copying random words, mixed in per real example. Teaches a new model to attend."""
+    """Examples of copying scrambled text, mixed in per real example. Teaches a new model to attend."""
     epochs: int = Field(10, ge=1)
     """Most passes over the data."""
     max_steps: int | None = Field(None, ge=1)

@@ -1,0 +1,66 @@
+"""The lines that a run ends with."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from parlata.config.load import BASELINE
+from parlata.files import read_lines
+from parlata.notes import Notes
+from parlata.tables import read_table
+
+_MOST_WARNINGS = 20
+
+
+def language_summary(
+    folder: Path, sources: Iterable[str], corpora: Iterable[str], test_sets: Iterable[str]
+) -> Iterator[str]:
+    """What is in a language's results folder, and what the user should know about it."""
+    for name in sources:
+        place = folder / "sources" / name
+        yield from _noted(
+            f"source {name}", [place / "reading.json", place / "cleaning.json"], [place / "cleaning.json"]
+        )
+    for name in corpora:
+        place = folder / "corpus" / name
+        yield from _noted(f"corpus {name}", [place / "split.json"], [place / "train.json"])
+    for name in test_sets:
+        yield from _noted(f"test set {name}", [folder / "test_sets" / f"{name}.json"], [])
+
+
+def _noted(label: str, warning_files: list[Path], count_files: list[Path]) -> Iterator[str]:
+    if outcomes := +Notes.read(filter(Path.exists, count_files)).counts["pairs"]:
+        kept = outcomes.pop("kept", 0)
+        lost = ", ".join(f"{number} {outcome}" for outcome, number in outcomes.most_common())
+        yield f"{label}: {kept} pairs kept" + (f" ({lost})" if lost else "")
+    warnings = Notes.read(filter(Path.exists, warning_files)).warnings
+    for warning in warnings[:_MOST_WARNINGS]:
+        yield f"{label}: {warning}"
+    if len(warnings) > _MOST_WARNINGS:
+        yield f"{label}: {len(warnings) - _MOST_WARNINGS} more warnings are in {warning_files[0]}"
+
+
+def score_summary(scores: Path) -> Iterator[str]:
+    """chrF of each system, with a word on any that does no better than copying."""
+    by_test: dict[str, dict[str, float]] = {}
+    for row in read_table(scores):
+        if row["metric"] == "chrF":
+            by_test.setdefault(f"{row['test_set']} {row['direction']}", {})[row["model"]] = float(
+                row["score"]
+            )
+    for test, systems in by_test.items():
+        listed = (
+            f"{model} {score:.1f}"
+            + (" (no better than copying)" if model != BASELINE and score <= systems[BASELINE] else "")
+            for model, score in systems.items()
+        )
+        yield f"chrF on {test}: {', '.join(listed)}"
+    yield f"all scores: {scores}"
+
+
+def failures(logs: Iterable[Path], since: float) -> Iterator[str]:
+    """The error that each of these logs ends with, if it was written in this run."""
+    for log in logs:
+        if log.exists() and log.stat().st_mtime >= since:
+            _, found, message = "\n".join(read_lines(log)).rpartition(" ERROR ")
+            if found:
+                yield f"{message}\n  (log: {log})"

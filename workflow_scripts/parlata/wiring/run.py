@@ -1,0 +1,82 @@
+"""What happens around a whole run: locking, and saying how it went."""
+
+import sys
+import time
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from parlata.config.project import Config
+from parlata.report.closing import failures, language_summary, score_summary
+from parlata.wiring.corpora import Corpora
+from parlata.wiring.plan import LANG, Plan, Wildcards
+from parlata.wiring.targets import omissions
+
+Target = Callable[[Plan, Config, str], list[str]]
+
+
+class Run:
+    def __init__(self, workflow: Any, plan: Plan) -> None:
+        self._workflow, self._plan = workflow, plan
+        self._locks: list[FileLock] = []
+        self._started = time.time()
+
+    def target(self, files: Target, config: Config, *languages: str) -> Callable[[Wildcards], list[str]]:
+        """A named target's input function. It says what will be left out, in a dry run too."""
+
+        @cache
+        def announced() -> list[str]:
+            chosen = list(languages or config.languages)
+            for lang in chosen:
+                for omission in omissions(self._plan, config.results, lang):
+                    print(f"{lang}: {omission}", file=sys.stderr)
+            return [path for lang in chosen for path in files(self._plan, config, lang)]
+
+        return lambda wildcards: announced()
+
+    def lock(self) -> None:
+        """Unlike Snakemake's lock, this one does not outlive a killed run."""
+        for results in sorted({results for results, _ in self._languages()}):
+            self._locks.append(FileLock(Path(results, ".lock")))
+            try:
+                self._locks[-1].acquire(timeout=0)
+            except Timeout:
+                sys.exit(
+                    f"Another run is writing to {results}. Wait for it, or choose another 'results' folder."
+                )
+
+    def report_success(self) -> None:
+        built = {str(path) for job in self._workflow.dag.jobs for path in job.output}
+        lines = []
+        for results, lang in self._languages():
+            folder = Path(LANG.format(results=results, lang=lang))
+            corpora = Corpora(self._plan, results, lang)
+            summary = [
+                *omissions(self._plan, results, lang),
+                *language_summary(
+                    folder, corpora.sources, map("-".join, corpora.pairs), corpora.entry.test_sets
+                ),
+                *(score_summary(folder / "scores.tsv") if str(folder / "scores.tsv") in built else ()),
+            ]
+            lines += [f"\n{lang}: results are in {folder}", *(f"  {line}" for line in summary)]
+        if any(results == self._plan.demo.results for results, _ in self._languages()):
+            lines.append(
+                f"\nThe demo's results are in {Path(self._plan.demo.results).resolve()}. "
+                "A sample this small gives toy scores: they show that the workflow runs, and nothing else."
+            )
+        print(*lines, sep="\n", file=sys.stderr)
+
+    def report_failure(self) -> None:
+        logs = [Path(log) for job in self._workflow.dag.jobs for log in job.log]
+        for failure in failures(logs, self._started):
+            print(f"\nError: {failure}", file=sys.stderr)
+
+    def _languages(self) -> list[tuple[str, str]]:
+        """The results folders and languages that this run is about."""
+        wildcards = (job.wildcards_dict or {} for job in self._workflow.dag.jobs)
+        return sorted(
+            {(names["results"], names["lang"]) for names in wildcards if {"results", "lang"} <= names.keys()}
+        )
