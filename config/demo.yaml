@@ -3,14 +3,13 @@ results: results/demo
 languages:
   scn:
     sources:
-      journal: {type: journal, partner: eng, path: resources/demo/journal.pdf, optional: true}
+      journal: {type: journal, partner: eng, path: resources/demo/journal.pdf}
     models: [small]
   pms:
     sources:
       wiki:
         type: wikipedia
         partner: ita
-        optional: true
         dump: resources/demo/pmswiki.xml
         langlinks: resources/demo/pmswiki-langlinks.sql
         partner_dump: resources/demo/itwiki.xml
