@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from parlata.align.encoder import load_encoder
 from parlata.errors import ParlataError
@@ -17,6 +18,16 @@ class Scale(NamedTuple):
 
     unrelated: float
     translated: float
+
+    def excess(
+        self, cosines: NDArray[np.float64], threshold: float | None, default: float
+    ) -> NDArray[np.float64]:
+        """How far each is above the threshold, on a scale from unrelated (0) to translated (1).
+
+        `default` is a threshold on that scale.
+        """
+        span = self.translated - self.unrelated
+        return (cosines - (self.unrelated + default * span if threshold is None else threshold)) / span
 
 
 def measure_scale(encoder: Path, sample: Path, scale: Path, threads: int) -> None:

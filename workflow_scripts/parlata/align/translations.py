@@ -6,7 +6,8 @@ from itertools import groupby
 from pathlib import Path
 
 from parlata.align.cache import open_encoder
-from parlata.align.monotonic.aligner import Aligner, Link
+from parlata.align.monotonic.aligner import Aligner, linked
+from parlata.align.monotonic.candidates import Link
 from parlata.align.monotonic.word_vectors import WordVectors
 from parlata.align.scale import Scale
 from parlata.config.encoder import Thresholds
@@ -80,9 +81,7 @@ def _place(sentences: Sequence[Sentence], unit: str) -> str:
 
 
 def _unaligned(bitext: Bitext, links: list[Link], languages: Languages, notes: Notes) -> Iterator[MonoText]:
-    spans = ([link.ours for link in links], [link.theirs for link in links])
-    for code, side, linked in zip(languages, bitext.sides, spans, strict=True):
-        used = {index for span in linked for index in span}
+    for code, side, used in zip(languages, bitext.sides, linked(links), strict=True):
         left = [sentence.text for index, sentence in enumerate(side) if index not in used]
         notes.count(f"{code} sentences", "aligned", len(used))
         notes.count(f"{code} sentences", "no translation found", len(left))

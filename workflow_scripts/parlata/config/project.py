@@ -7,6 +7,7 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from parlata.config.base import LanguageCode, Name, Settings
+from parlata.config.diagnostics import Diagnostics
 from parlata.config.encoder import EncoderSettings
 from parlata.config.recipes import Recipe
 from parlata.config.texts import AlignedText, MonolingualSource, ParallelSource
@@ -54,6 +55,8 @@ class LanguageEntry(Settings):
     """How validation and test sets are drawn."""
     models: list[Name] = Field(default_factory=list)
     """The recipes to train and score. With none, only the corpus is built and `copy` is scored."""
+    diagnostics: Diagnostics | None = None
+    """Multi-parallel text on which to examine the encoder."""
 
 
 class Config(Settings):

@@ -12,6 +12,10 @@ class _Translations(Source):
     default_filters: ClassVar[Filters] = ALIGNED
     suffixes: ClassVar[tuple[str, ...]]
 
+    gold: File | None = None
+    """A table of pairs from this source that are known to be right, with a column for each language.
+    The target `{results}/{lang}/sources/{source}/tuning/summary.json` tunes the thresholds on it."""
+
     def absences(self) -> Iterator[tuple[str, str]]:
         yield from super().absences()
         for key, file in self.files():

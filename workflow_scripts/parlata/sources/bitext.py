@@ -1,7 +1,9 @@
 """The file in which reading meets aligning: each document's sentences in its two languages."""
 
 import json
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +24,16 @@ class Bitext(NamedTuple):
     name: str
     units: tuple[str, str]  # What each side's `first` and `last` count: "p." or "line".
     sides: tuple[list[Sentence], list[Sentence]]
+
+
+def placed(texts: list[str], lines: list[str], places: list[str]) -> Iterator[Sentence]:
+    """A paragraph's sentences, each with the places of its lines. `lines` add up to `texts` joined by spaces."""
+    ends = list(accumulate(map(len, lines)))
+    start = 0
+    for text in texts:
+        first, last = (places[bisect_right(ends, position)] for position in (start, start + len(text) - 1))
+        yield Sentence(text, first, last, opens_paragraph=start == 0)
+        start += len(text) + 1
 
 
 def write_bitexts(path: Path, bitexts: Iterable[Bitext]) -> None:

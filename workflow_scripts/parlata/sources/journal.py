@@ -24,7 +24,11 @@ def read_issue(pdf: Path, name: str, languages: Languages, notes: Notes) -> Bite
     passages = read_passages(pdf, languages, notes)
     labels = sides(passages, languages)
     ours, theirs = (
-        list(flow.sentences([p for p, label in zip(passages, labels, strict=True) if label == side], code))
+        list(
+            flow.sentences(
+                [p for p, label in zip(passages, labels, strict=True) if label == side], code, notes
+            )
+        )
         for side, code in enumerate(languages)
     )
     return Bitext(name, ("p.", "p."), (ours, theirs))

@@ -1,12 +1,11 @@
 """Sentences from a text file, whether its paragraphs are wrapped or each on one line."""
 
-from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from pathlib import Path
 
 from parlata.files import read_lines
-from parlata.sources.bitext import Sentence
+from parlata.sources.bitext import Sentence, placed
 from parlata.text.sentences import ends_sentence, split_sentences
 from parlata.text.tidy import tidy
 
@@ -14,18 +13,15 @@ _WRAP_WIDTHS = range(55, 135)
 
 
 def read_sentences(path: Path, language: str, one_sentence_per_line: bool) -> Iterator[Sentence]:
-    # Some programs still end lines with a bare carriage return.
-    lines = [tidy(part) for line in read_lines(path) for part in line.split("\r")]
+    lines = [tidy(line) for line in read_lines(path)]
     if one_sentence_per_line:
         yield from (Sentence(text, str(n), str(n)) for n, text in enumerate(lines, start=1) if text)
         return
     for first, paragraph in _paragraphs(lines):
-        starts = [0, *accumulate(len(line) + 1 for line in paragraph)]
-        position = 0
-        for text in split_sentences(" ".join(paragraph), language):
-            span = (str(first + bisect_right(starts, at) - 1) for at in (position, position + len(text) - 1))
-            yield Sentence(text, next(span), next(span), position == 0)
-            position += len(text) + 1
+        numbers = [str(first + index) for index in range(len(paragraph))]
+        yield from placed(
+            split_sentences(" ".join(paragraph), language), [f"{x} " for x in paragraph], numbers
+        )
 
 
 def _paragraphs(lines: list[str]) -> list[tuple[int, list[str]]]:

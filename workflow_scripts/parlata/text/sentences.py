@@ -25,6 +25,7 @@ _LAST_WORD = regex.compile(r"(?r)[\p{L}\p{M}\p{N}.°]*$")
 _DOTTED = regex.compile(r"(?:\p{L}{1,2}\.)+\p{L}")
 _ENUMERATOR = regex.compile(r"\W*(?:\d{1,3}(?:\.\d+)*|[IVX]+|\p{L})")
 _FIRST_WORD = regex.compile(r"\p{L}+(?![.\p{L}])")
+_TRAILING_ASIDE = regex.compile(r"\([^().!?]{1,40}\)")
 _LONGEST_ASIDE = 120
 
 
@@ -61,6 +62,8 @@ def split_sentences(text: str, language: str) -> list[str]:
 def _is_boundary(text: str, start: int, end: regex.Match[str], language: str) -> bool:
     opening = _OPENING.match(text, end.end())
     if not opening or _inside_brackets(text, start, end.end()):
+        return False
+    if _TRAILING_ASIDE.fullmatch(text, end.end()):
         return False
     if end[0] != ". ":
         # A title that ends in "!" is often followed by its year in brackets.

@@ -89,7 +89,9 @@ class Plan:
     def remote(self, wildcards: Wildcards) -> File:
         """The file to download or unpack into the folder `wildcards.key`."""
         for _, entry in self.entries():
-            for given in (*entry.sources.values(), *entry.test_sets.values()):
+            for given in filter(
+                None, (*entry.sources.values(), *entry.test_sets.values(), entry.diagnostics)
+            ):
                 for _, file in given.files():
                     for candidate in (file, file.archive):
                         if candidate.url and candidate.key == wildcards.key:

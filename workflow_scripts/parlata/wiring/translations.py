@@ -28,7 +28,8 @@ def shards(source: JournalSource | DocumentsSource) -> list[str]:
 
 
 def read_prefix(plan: Plan, wildcards: Wildcards) -> str:
-    return READ.format(**wildcards, type=plan.source(wildcards).type)
+    names = {key: getattr(wildcards, key) for key in ("results", "lang", "source", "shard")}
+    return READ.format(**names, type=plan.source(wildcards).type)
 
 
 def files(plan: Plan, wildcards: Wildcards) -> list[str]:

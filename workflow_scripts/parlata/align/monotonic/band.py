@@ -1,11 +1,13 @@
 """Find roughly where the alignment runs, so that only a narrow band needs scoring."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from parlata.align.encoder import Vectors
+from parlata.align.monotonic.lexical import LONGEST
 from parlata.align.monotonic.side import Array, Side
 from parlata.align.monotonic.word_vectors import unit
 
@@ -13,7 +15,11 @@ _REACH = 5000  # How far from the diagonal, in sentences, an anchor is looked fo
 _ROWS = 512
 _SKETCH = 1024
 _MARGIN = 6  # Sentences on each side of the line through the anchors.
-_WIDEST = 40  # The same, where anchors are far apart.
+_WIDEST = 15  # The same, in both directions, where anchors are far apart.
+_STRETCH_ROWS, _STRETCH_COLUMNS = 48, 256
+_SHAPES = np.array(
+    [(1, 0), (0, 1), *((a, b) for a in range(1, LONGEST + 1) for b in range(1, LONGEST + 1) if a + b <= 7)]
+)
 
 
 class Band(NamedTuple):
@@ -34,7 +40,7 @@ def sketches(side: Side) -> Vectors:
     return unit(np.hstack([part - part.mean(axis=0) for part in parts]))
 
 
-def anchors(ours: Vectors, theirs: Vectors) -> Array:
+def find_anchors(ours: Vectors, theirs: Vectors) -> Array:
     """Rows of (i, j): the heaviest chain of sentences that are alike and whose neighbours are too."""
     found = []
     for start in range(0, len(ours), _ROWS):
@@ -81,8 +87,31 @@ def band_around(points: Array, rows: int, columns: int) -> Band:
     row = np.arange(rows + 1)
     before = np.maximum(np.searchsorted(i, row - _MARGIN, "left") - 1, 0)
     after = np.minimum(np.searchsorted(i, row + _MARGIN, "right"), len(i) - 1)
-    centre = np.interp(row, i, j)
-    early, late = np.r_[0, centre[:-1]], np.r_[centre[1:], columns]
+    early = np.where(row > _WIDEST, np.interp(row - _WIDEST, i, j), 0)
+    late = np.interp(row + _WIDEST, i, j)
     low = np.maximum(j[before] - 1, early - _WIDEST).clip(0, columns).astype(int)
     high = np.minimum(j[after] + 1, late + _WIDEST).clip(0, columns).astype(int)
     return Band(np.minimum.accumulate(low[::-1])[::-1], np.maximum.accumulate(high))
+
+
+def links_in(band: Band) -> Iterator[tuple[range, range, Array]]:
+    """Every link that the band allows, in stretches, each after the sentences of each side that it touches."""
+    ours, theirs = len(band.low) - 1, band.high[-1]
+    for top in range(0, ours + 1, _STRETCH_ROWS):
+        bottom = min(top + _STRETCH_ROWS, ours + 1)
+        for left in range(band.low[top], band.high[bottom - 1] + 1, _STRETCH_COLUMNS):
+            right = min(left + _STRETCH_COLUMNS, band.high[bottom - 1] + 1)
+            grid = np.meshgrid(range(top, bottom), range(left, right), range(len(_SHAPES)), indexing="ij")
+            i, j, shape = (axis.ravel() for axis in grid)
+            a, b = _SHAPES[shape].T
+            inside = _holds(band, i, j) & _holds(band, np.minimum(i + a, ours), j + b) & (i + a <= ours)
+            # Reaching one sentence back keeps the last stretch from being empty.
+            yield (
+                range(max(0, top - 1), min(bottom + LONGEST, ours)),
+                range(max(0, left - 1), min(right + LONGEST, theirs)),
+                np.column_stack([i, j, a, b])[inside].astype(np.int32),
+            )
+
+
+def _holds(band: Band, i: Array, j: Array) -> Array:
+    return (band.low[i] <= j) & (j <= band.high[i])

@@ -33,16 +33,16 @@ class Side:
         split = [_WORD.findall(text.translate(_QUOTES)) or [text] for text in self.texts]
         self.words = np.array([rows.setdefault(word, len(rows)) for words in split for word in words])
         self.starts = _running_total([len(words) for words in split])
-        self.vocabulary = list(rows)
-        self.meanings = embed_words(self.vocabulary)
-        self.meanings = unit(self.meanings - self.meanings.mean(axis=0) * min(1, len(rows) / 500))
-        self.spellings = _spellings(self.vocabulary)
+        meanings = embed_words(list(rows))
+        # What all of a language's words share says nothing about any one of them.
+        self.meanings = unit(meanings - meanings.mean(axis=0) * min(1, len(rows) / 500))
+        self.spellings = _spellings(list(rows))
         self.letters = _running_total([len(text) for text in self.texts])
         self.endings = np.array([_ending(text) for text in self.texts])
-        self.opens_paragraph = np.array([sentence.opens_paragraph for sentence in sentences] + [True])
-        # Where a sentence is cut at a colon or a line's end, the translation may well run on.
-        self.unfinished = np.array([not ends_sentence(text) for text in self.texts])
-        self.runs_on = np.array([text[0].islower() for text in self.texts] + [False])
+        # Marks on the joint before each sentence. After a colon or a line of verse, the sense runs on.
+        self.opens_paragraph = np.array([sentence.opens_paragraph for sentence in sentences])
+        self.in_sentence = np.array([False] + [not ends_sentence(text) for text in self.texts])
+        self.in_brackets = np.array([False] + [text.rfind("(") > text.rfind(")") for text in self.texts])
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -52,7 +52,7 @@ class Side:
 
     def word_counts(self) -> Any:
         """A sparse matrix of sentences by vocabulary."""
-        shape = (len(self), len(self.vocabulary))
+        shape = (len(self), len(self.meanings))
         counts = sparse.csr_array(
             (np.ones(len(self.words), np.float32), self.words, self.starts), shape, copy=True
         )

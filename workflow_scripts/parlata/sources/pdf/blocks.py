@@ -6,7 +6,7 @@ from statistics import median_low
 
 import regex
 
-from parlata.sources.pdf.page import Column, Line, usual_size
+from parlata.sources.pdf.page import Column, Line, Style, usual_style
 from parlata.text.sentences import ends_sentence
 
 TEXT, HEADING = "running text", "heading"
@@ -16,22 +16,27 @@ _NOTE_LABEL = regex.compile(r"[\[(]?\d{1,3}[\]).]? |[*†‡]")
 _SMALLER, _LARGER = 0.93, 1.12
 
 
-def classify(column: Column, document_size: float) -> list[tuple[str, list[Line]]]:
+def classify(column: Column, style: Style) -> list[tuple[str, list[Line]]]:
     """The column's blocks, from the top, each with what it is."""
-    size = _body_size(column.lines, document_size)
+    size = _body_size(column.lines, style.size)
     blocks = list(_blocks(column.lines))
     last_body = max((line.baseline for line in column.lines if line.size >= _SMALLER * size), default=0)
     if _is_contents(column):
         return [("contents", block) for block in blocks]
     body = [line for line in column.lines if _SMALLER <= line.size / size <= _LARGER] or column.lines
-    return [(_kind(block, column, body, size, block[0].baseline > last_body), block) for block in blocks]
+    return [
+        ("program code", block)
+        if not style.monospaced and 2 * sum(line.monospaced for line in block) > len(block)
+        else (_kind(block, column, body, size, at_foot=block[0].baseline > last_body), block)
+        for block in blocks
+    ]
 
 
 def _body_size(lines: list[Line], document_size: float) -> float:
     """An article or a language may be set in a size of its own."""
     if sum(_SMALLER <= line.size / document_size <= _LARGER for line in lines) >= min(2, len(lines)):
         return document_size
-    own = usual_size(lines)
+    own = usual_style(lines).size
     return (
         own if 0.78 < own / document_size < 1.4 and sum(x.size == own for x in lines) > 3 else document_size
     )
@@ -41,28 +46,26 @@ def _blocks(lines: list[Line]) -> Iterator[list[Line]]:
     """Runs of lines in one size and weight, with no extra space between them."""
     steps = [(after.baseline - before.baseline) / after.size for before, after in pairwise(lines)]
     leading = median_low(sorted(steps)[: len(steps) // 2 + 1]) if len(steps) > 2 else 1.3
+    left, right = min(line.left for line in lines), max(line.right for line in lines)
     block = lines[:1]
     for (before, line), step in zip(pairwise(lines), steps, strict=True):
         runs_on = before.text.endswith(("-", "\u00ad")) or line.text[0].islower()
-        restyled = (before.bold, _in_capitals(before)) != (line.bold, _in_capitals(line))
+        emphases = [
+            (x.bold, _in_capitals(x), x.italic and _is_centred(x, left, right)) for x in (before, line)
+        ]
+        # After a line that is full and in mid-sentence, a change of style is only emphasis.
+        paused = ends_sentence(before.text) or before.right + line.first_word_width + line.size < right
         if (
             step > min(max(leading, 1.1) * 1.22, 2.6)
             or not _SMALLER <= line.size / before.size <= 1 / _SMALLER
             or line.has_initial
-            or (restyled and not runs_on and _stands_alone(before, line, lines))
+            or (emphases[0] != emphases[1] and paused and not runs_on)
             or _LEADER.search(before.text)
         ):
             yield block
             block = []
         block.append(line)
     yield block
-
-
-def _stands_alone(before: Line, line: Line, lines: list[Line]) -> bool:
-    """Whether `before` stops short or ends a sentence, so that a change of style after it is no emphasis."""
-    return (
-        ends_sentence(before.text) or before.right + line.first_word_width < max(x.right for x in lines) - 5
-    )
 
 
 def _in_capitals(line: Line) -> bool:
@@ -85,8 +88,6 @@ def _kind(block: list[Line], column: Column, body: list[Line], size: float, at_f
         block, column
     ):
         return "table or formula"
-    if block[0].monospaced and 2 * sum(line.monospaced for line in column.lines) < len(column.lines):
-        return "program code"
     centred = all(_is_centred(line, left, right) for line in block)
     set_apart = scale < _SMALLER or centred or _differs(block, body)
     if len(block) <= 4 and _is_by_picture(block, column) and (set_apart or _CAPTION_LABEL.match(text)):

@@ -60,8 +60,10 @@ def _divide(pieces: list[Line], room: float, usual: set[int]) -> Iterator[tuple[
         if divided:
             left = [piece for piece in rows if piece.left < gutter]
             right = [piece for piece in rows if piece.left >= gutter]
-            yield from _divide(left, min(gutter, gutter - (room - gutter) * 0.02), usual)
+            yield from _divide(left, gutter - 0.02 * (room - gutter), usual)
             yield from _divide(right, room, usual)
+        elif len(rows) < len(pieces):
+            yield from _divide(rows, room, usual)
         else:
             yield rows, room
 
@@ -123,6 +125,8 @@ def _whole_lines(pieces: list[Line]) -> list[Line]:
                 right=right,
                 first_word_width=first.first_word_width,
                 has_initial=first.has_initial,
+                opens_in_bold=first.opens_in_bold,
+                bold=all(piece.bold for piece in row if len(piece.text) > 3) and main.bold,
             )
         )
     return lines

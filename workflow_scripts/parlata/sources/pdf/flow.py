@@ -1,17 +1,18 @@
 """Run one language's passages together across columns and pages, and split them into sentences."""
 
-from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
-from parlata.sources.bitext import Sentence
+from parlata.notes import Notes
+from parlata.sources.bitext import Sentence, placed
+from parlata.sources.pdf.glyphs import UNMAPPED
 from parlata.sources.pdf.hyphens import Vocabulary
 from parlata.sources.pdf.page import Passage
 from parlata.sources.pdf.passages import HYPHENS, LIST_LABEL
 from parlata.text.sentences import ends_sentence, split_sentences
 
 
-def sentences(passages: list[Passage], language: str) -> Iterator[Sentence]:
+def sentences(passages: list[Passage], language: str, notes: Notes) -> Iterator[Sentence]:
     vocabulary = Vocabulary(line for passage in passages for line in passage.lines)
     section = 0
     for paragraph in _paragraphs(passages):
@@ -20,12 +21,13 @@ def sentences(passages: list[Passage], language: str) -> Iterator[Sentence]:
         lines = [vocabulary.printed(line) for passage in paragraph for line in passage.lines]
         pages = [passage.column.page.label for passage in paragraph for _ in passage.lines]
         parts = [*(vocabulary.join(before, after) for before, after in pairwise(lines)), lines[-1]]
-        ends = list(accumulate(map(len, parts)))
-        start = 0
-        for text in ["".join(parts)] if first.verse else split_sentences("".join(parts), language):
-            span = (pages[bisect_right(ends, position)] for position in (start, start + len(text) - 1))
-            yield Sentence(text, next(span), next(span), start == 0 and not first.verse, section)
-            start += len(text) + 1
+        texts = ["".join(parts)] if first.verse else split_sentences("".join(parts), language)
+        for sentence in placed(texts, parts, pages):
+            if UNMAPPED.search(sentence.text):
+                notes.count(f"{language} sentences", "a glyph is no known letter")
+            else:
+                opens = sentence.opens_paragraph and not first.verse
+                yield sentence._replace(section=section, opens_paragraph=opens)
 
 
 def _paragraphs(passages: list[Passage]) -> list[list[Passage]]:
@@ -40,15 +42,18 @@ def _paragraphs(passages: list[Passage]) -> list[list[Passage]]:
 
 def _continues(before: Passage, after: Passage) -> bool:
     """Whether a paragraph was only interrupted: by a column's end, a picture or a note."""
-    ending, opening = before.lines[-1].text, after.lines[0].text
-    if after.heading_size or after.lines[0].has_initial or before.verse or after.verse:
+    last, first = before.lines[-1], after.lines[0]
+    if after.heading_size or first.has_initial or before.verse or after.verse:
         return False
-    if ending.endswith(HYPHENS):
+    if last.text.endswith(HYPHENS):
         return True
-    if LIST_LABEL.match(opening) and (ending[-1] in ".,;:" or after.indented or not before.fills_last_line):
-        return False
+    full = before.slack < first.first_word_width + last.size
+    # Ragged lines can fall short by chance.
+    nearly_full = before.slack < max(first.first_word_width + 3 * last.size, last.width / 4)
+    if LIST_LABEL.match(first.text):
+        return full and last.text[-1] not in ".,;:" and before.column is not after.column
     if before.column is after.column:
-        return before.fills_last_line and opening[0].islower() and ending[-1] not in ".;:)"
-    if opening[0].islower():
-        return before.fills_last_line or not ends_sentence(ending)
-    return before.fills_last_line and not after.indented
+        return nearly_full and first.text[0].islower() and last.text[-1] not in ".;:)"
+    if first.text[0].islower() and not first.opens_in_bold:
+        return nearly_full or not ends_sentence(last.text)
+    return nearly_full and not after.indented and not (first.opens_in_bold and not full)

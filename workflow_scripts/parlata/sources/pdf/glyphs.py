@@ -24,9 +24,13 @@ _ACCENTS = dict(
     )
 )
 _NOTE_MARK = regex.compile(r"[\[(]?(?:[\d*†‡§¶]+(?:[,–-]\d+)*)[\])]?")
-_UNMAPPED = regex.compile(r"[\ufffd\p{Co}]")
-# Gaps, in ems: the least that shows a space glyph to be real, that stands for a missing one, that cuts a line.
-_REAL_SPACE, _IMPLIED_SPACE, _CUT = 0.06, 0.15, 0.9
+UNMAPPED = regex.compile(r"[\ufffd\p{Co}]")
+# Word processors draw bullets from symbol fonts.
+_BULLET = regex.compile(r"^[\uf000-\uf0ff](?= |$)")
+# Gaps in ems: the least that shows a space glyph to be real, and the least that stands for a missing one.
+_REAL_SPACE, _IMPLIED_SPACE = 0.06, 0.15
+# The least gap that may be a gutter, and the most that is surely a word space.
+_NARROWEST_GUTTER, _WIDEST_SPACE = 0.4, 0.9
 
 
 @dataclass(slots=True)
@@ -58,13 +62,13 @@ def read_page(page: Any, notes: Notes) -> Page:
     covered = sum((box.right - box.left) * (box.bottom - box.top) for box in images) > 0.7 * abs(page.rect)
     shapes = [box for kind, box in drawn if kind.endswith("-path")]
     return Page(
-        label=str(page.number + 1),
+        label=f"[{page.number + 1}]",
         width=page.rect.width,
         height=page.rect.height,
         lines=lines,
         pictures=[box for box in images + shapes if min(box.right - box.left, box.bottom - box.top) > 20],
-        scanned=covered,
-        unmapped=sum(len(_UNMAPPED.findall(line.text)) for line in lines),
+        scanned=covered or any(kind == "ignore-text" for kind, _ in drawn),
+        unmapped=sum(len(UNMAPPED.findall(line.text)) for line in lines),
     )
 
 
@@ -125,11 +129,14 @@ def _pieces(glyphs: list[_Glyph]) -> Iterator[list[_Glyph]]:
     gaps = [(after.left - before.right) / (after.size or 1) for before, after in pairwise(glyphs)]
     # Letter-spaced words have gaps between all their letters.
     tracking = max(0, median(gaps)) if len(gaps) > 3 else 0
+    gaps = [gap - tracking for gap in gaps]
+    for glyph, gap in zip(glyphs[1:], gaps, strict=True):
+        glyph.after_space = gap > (_REAL_SPACE if glyph.after_space else _IMPLIED_SPACE)
+    # Justification widens all of a line's spaces alike, so a gutter is a gap that is like no other.
+    spaces = Counter(round(gap, 1) for gap in gaps if gap > _NARROWEST_GUTTER)
     start = 0
     for index, gap in enumerate(gaps, start=1):
-        glyph = glyphs[index]
-        glyph.after_space = gap - tracking > (_REAL_SPACE if glyph.after_space else _IMPLIED_SPACE)
-        if gap - tracking > _CUT:
+        if gap > _WIDEST_SPACE or (gap > _NARROWEST_GUTTER and spaces[round(gap, 1)] == 1):
             yield glyphs[start:index]
             start = index
     if glyphs:
@@ -138,18 +145,29 @@ def _pieces(glyphs: list[_Glyph]) -> Iterator[list[_Glyph]]:
 
 def _line(glyphs: list[_Glyph]) -> Line:
     text = "".join([" " + glyph.text if glyph.after_space else glyph.text for glyph in glyphs])
-    (size, flags), _ = Counter((glyph.size, glyph.flags) for glyph in reversed(glyphs)).most_common(1)[0]
+    size = Counter(glyph.size for glyph in reversed(glyphs)).most_common(1)[0][0]
+    fonts = Counter(glyph.flags for glyph in glyphs)
+
+    def nearly_all(flag: int) -> bool:
+        return sum(count for flags, count in fonts.items() if flags & flag) > 0.85 * len(glyphs)
+
     word_end = next((before for before, after in pairwise(glyphs) if after.after_space), glyphs[-1])
     capital = next((glyph for glyph in glyphs if glyph.text[0].isalnum()), glyphs[0])
     return Line(
-        text=tidy(text),
+        text=_BULLET.sub("•", tidy(text)),
         left=min(glyph.left for glyph in glyphs),
         right=max(glyph.right for glyph in glyphs),
         baseline=next(glyph.baseline for glyph in glyphs if glyph.size == size),
         size=round(size, 1),
-        bold=bool(flags & pymupdf.TEXT_FONT_BOLD),
-        italic=bool(flags & pymupdf.TEXT_FONT_ITALIC),
-        monospaced=bool(flags & pymupdf.TEXT_FONT_MONOSPACED),
+        bold=nearly_all(pymupdf.TEXT_FONT_BOLD),
+        italic=nearly_all(pymupdf.TEXT_FONT_ITALIC),
+        monospaced=nearly_all(pymupdf.TEXT_FONT_MONOSPACED) or _has_one_width(glyphs),
+        opens_in_bold=bool(glyphs[0].flags & pymupdf.TEXT_FONT_BOLD),
         first_word_width=word_end.right - glyphs[0].left,
         has_initial=capital.size > 1.5 * size,
     )
+
+
+def _has_one_width(glyphs: list[_Glyph]) -> bool:
+    widths = {glyph.text: glyph.right - glyph.left for glyph in glyphs[:20] if "a" <= glyph.text <= "z"}
+    return len(widths) > 6 and max(widths.values()) - min(widths.values()) < 0.05

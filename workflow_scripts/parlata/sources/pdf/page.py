@@ -15,7 +15,7 @@ class Box(NamedTuple):
 
 @dataclass(slots=True, eq=False)
 class Line:
-    """Text on one baseline. Its size and style are those of most of its letters."""
+    """Text on one baseline. Its size is that of most of its letters, its style that of nearly all."""
 
     text: str
     left: float
@@ -26,6 +26,7 @@ class Line:
     italic: bool = False
     monospaced: bool = False
     first_word_width: float = 0
+    opens_in_bold: bool = False
     has_initial: bool = False  # It opens with a drop cap.
 
     @property
@@ -35,7 +36,7 @@ class Line:
 
 @dataclass(slots=True, eq=False)
 class Page:
-    label: str  # The printed number.
+    label: str  # The printed number, or the place in the file in square brackets.
     width: float
     height: float
     lines: list[Line]
@@ -61,7 +62,7 @@ class Passage:
     lines: list[Line]
     verse: bool = False
     indented: bool = False
-    fills_last_line: bool = False
+    slack: float = 0  # The room left on its last line.
     heading_size: float = 0  # Of the largest heading since the passage before it in its column.
 
     @property
@@ -69,9 +70,14 @@ class Passage:
         return " ".join(line.text for line in self.lines)
 
 
-def usual_size(lines: Iterable[Line]) -> float:
-    """The size in which most of the text is set."""
-    letters: Counter[float] = Counter()
+class Style(NamedTuple):
+    size: float
+    monospaced: bool
+
+
+def usual_style(lines: Iterable[Line]) -> Style:
+    """The style in which most of the text is set."""
+    letters: Counter[Style] = Counter()
     for line in lines:
-        letters[line.size] += len(line.text)
+        letters[Style(line.size, line.monospaced)] += len(line.text)
     return letters.most_common(1)[0][0]

@@ -2,21 +2,21 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from statistics import median
+from statistics import median, median_low
 
 import regex
 
 from parlata.notes import Notes
 from parlata.sources.pdf.blocks import HEADING, TEXT, classify
-from parlata.sources.pdf.page import Column, Line, Passage
+from parlata.sources.pdf.page import Column, Line, Passage, Style
 from parlata.text.sentences import ends_sentence
 
 LIST_LABEL = regex.compile(r"(?:\(?(?:\d{1,3}(?:\.\d+)*|[a-z](?:\.\d+)?|[ivx]{1,4})\)|\[\d{1,3}\]|[•▪◦‣●]) ")
 HYPHENS = ("-", "\u00ad", "\u2010", "\u2011")
 
 
-def find_passages(column: Column, document_size: float, notes: Notes) -> Iterator[Passage]:
-    blocks = classify(column, document_size)
+def find_passages(column: Column, style: Style, notes: Notes) -> Iterator[Passage]:
+    blocks = classify(column, style)
     text = [line for kind, block in blocks if kind == TEXT for line in block]
     margin = _right_margin(text, column) if text else 0
     heading_size = 0.0
@@ -65,8 +65,7 @@ def _is_verse(block: list[Line], margin: float) -> bool:
 
 def _cut(block: list[Line], column: Column, margin: float) -> Iterator[Passage]:
     verse = _is_verse(block, margin)
-    left = median(line.left for line in block if len(block) > 2) if len(block) > 2 else None
-    left = min(line.left for line in column.lines) if left is None else left
+    left = median(line.left for line in block) if len(block) > 2 else _usual_left(column)
     groups = [[block[0]]]
     for before, line in pairwise(block):
         if _runs_over(before, line, margin) if verse else not _opens_paragraph(before, line, margin):
@@ -80,13 +79,19 @@ def _cut(block: list[Line], column: Column, margin: float) -> Iterator[Passage]:
             lines,
             verse=verse,
             indented=first.has_initial or first.left - left > 0.6 * first.size,
-            fills_last_line=margin - last.right < max(8 * last.size, 0.25 * last.width),
+            slack=margin - last.right,
         )
 
 
+def _usual_left(column: Column) -> float:
+    return median_low(sorted(line.left for line in column.lines)[: len(column.lines) // 2 + 1])
+
+
 def _runs_over(before: Line, line: Line, margin: float) -> bool:
-    """A verse too long for its line goes on, indented, in the next."""
-    turned = line.left > before.left + line.size / 2 and line.width < before.width / 2
+    """A verse too long for its line goes on in the next."""
+    turned = (
+        line.left > before.left + line.size / 2 or line.text[0].islower()
+    ) and line.width < before.width / 2
     return before.text.endswith(HYPHENS) or (turned and not _stops_short(before, line, margin))
 
 

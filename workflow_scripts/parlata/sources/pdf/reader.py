@@ -12,7 +12,7 @@ from parlata.progress import progress
 from parlata.sources.pdf.columns import find_columns
 from parlata.sources.pdf.furniture import remove_furniture
 from parlata.sources.pdf.glyphs import read_page
-from parlata.sources.pdf.page import Page, Passage, usual_size
+from parlata.sources.pdf.page import Page, Passage, usual_style
 from parlata.sources.pdf.passages import find_passages
 from parlata.sources.pdf.scans import page_faults
 
@@ -41,9 +41,9 @@ def is_pdf(path: Path) -> bool:
 def read_passages(path: Path, languages: Sequence[str], notes: Notes) -> list[Passage]:
     """The running text in reading order. Everything else is counted in `notes`."""
     pages = _sound_pages(path, languages, notes)
-    size = usual_size(line for page in pages for line in page.lines)
-    remove_furniture(pages, size, notes)
-    passages = [passage for column in find_columns(pages) for passage in find_passages(column, size, notes)]
+    style = usual_style(line for page in pages for line in page.lines)
+    remove_furniture(pages, style.size, notes)
+    passages = [passage for column in find_columns(pages) for passage in find_passages(column, style, notes)]
     if not passages:
         raise UnreadableError("no running text")
     return passages
@@ -64,7 +64,11 @@ def _sound_pages(path: Path, languages: Sequence[str], notes: Notes) -> list[Pag
         f"{path}: {n} of {len(pages)} pages were left out: {why}." for why, n in causes.items()
     ]
     if unmapped := sum(page.unmapped for page in pages if page.lines):
-        notes.count("glyphs", "no letter in their font", unmapped)
+        notes.count("glyphs", "no known letter", unmapped)
+        if unmapped > 3 * len(pages):
+            notes.warnings.append(
+                f"{path}: {unmapped} glyphs are no known letter; their sentences are left out."
+            )
     return pages
 
 
