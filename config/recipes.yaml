@@ -3,4 +3,4 @@
 # A small Transformer from scratch, for machines without a GPU.
 small:
   stages:
-    - {copy_task: 0.5, epochs: 30, max_steps: 3000}
+    - {copy_lesson: 0.15, copy_task: 0.25, epochs: 20, max_steps: 4000, batch_tokens: 1000}

@@ -1,3 +1,3 @@
 names: [Piedmontese, Piemontese, Piemontèis]
 relatives: [ita, oci, lij, lmo]
-mistaken_for: [lmo, lij, fur, vec, oci]
+mistaken_for: [lmo, oci]

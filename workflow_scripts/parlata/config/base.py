@@ -7,6 +7,7 @@ from pathlib import Path, PurePosixPath
 from typing import Annotated, Any, Self
 from urllib.parse import unquote, urlsplit
 
+from iso639 import Lang, is_language
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo, model_validator
 
 from parlata.errors import suggest
@@ -40,6 +41,10 @@ def _check_name(name: str) -> str:
 def _check_language(code: str) -> str:
     if not re.fullmatch(LANGUAGE, code) or code in RESERVED:
         raise ValueError(f"'{code}' cannot name a language. Use its ISO 639-3 code or a lower-case word.")
+    if is_language(code, "pt1"):
+        raise ValueError(
+            f"languages go by their three-letter codes: write '{Lang(pt1=code).pt3}' for '{code}'."
+        )
     return code
 
 
@@ -57,13 +62,17 @@ class Settings(BaseModel):
         """Turn this block's short forms into its keys."""
         return given
 
+    @classmethod
+    def keys_allowed(cls) -> list[str]:
+        return list(cls.model_fields)
+
     @model_validator(mode="before")
     @classmethod
     def _refuse_unknown_keys(cls, given: Any) -> Any:
         given = cls.spelled_out(given)
         for key in given if isinstance(given, dict) else ():
             if key not in cls.model_fields:
-                raise ValueError(f"unknown key '{key}'. {suggest(str(key), cls.model_fields)}")
+                raise ValueError(f"unknown key '{key}'. {suggest(str(key), cls.keys_allowed())}")
         return given
 
     def plain(self) -> dict[str, Any]:

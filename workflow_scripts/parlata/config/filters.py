@@ -40,7 +40,7 @@ class Filters(Settings):
 
 
 # For pairs that people made. Their length, style and wording are the authors' business.
-CURATED = Filters(max_words=250, max_length_ratio=3, max_copy=0.999, max_wrong_language=5)
+CURATED = Filters(max_words=250, max_length_ratio=3, max_copy=0.999, max_wrong_language=4)
 # For pairs aligned from texts that translate each other.
 ALIGNED = CURATED.model_copy(
     update={"max_length_ratio": 2, "max_leader": 5, "max_debris": 1, "max_garbled": 0.25, "max_copy": 0.97}

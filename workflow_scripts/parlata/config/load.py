@@ -1,6 +1,7 @@
 """Check a config, and word each mistake so that the user can fix it."""
 
 from collections.abc import Iterator, Mapping
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, cast
 
@@ -11,7 +12,7 @@ from pydantic_core import ErrorDetails
 from parlata import ROOT
 from parlata.config.project import Config, LanguageEntry
 from parlata.config.recipes import Recipe
-from parlata.config.source import Input
+from parlata.config.source import Input, files_in
 from parlata.config.texts import AlignedText
 from parlata.errors import ParlataError, suggest
 
@@ -72,7 +73,8 @@ def _describe(error: ErrorDetails, given: Any) -> str:
             types = context["expected_tags"].replace("'", "").split(", ")
             problem = f"unknown type '{context['tag']}'. {suggest(context['tag'], types)}"
         case "union_tag_not_found":
-            problem = f"'type' is missing; the keys given are {', '.join(map(str, error['input']))}."
+            typos = get_close_matches("type", map(str, error["input"]), n=1)
+            problem = f"unknown key '{typos[0]}'. Did you mean 'type'?" if typos else "'type' is missing."
         case "model_type" | "dict_type" | "model_attributes_type":
             problem = f"expected a block of keys, not {error['input']!r}."
         case _:
@@ -121,6 +123,10 @@ def _wrong_inputs(code: str, entry: LanguageEntry) -> Iterator[str]:
         if not given.optional:
             for key, absence in given.absences():
                 yield f"{where}.{key}: {absence} Correct the path, or set 'optional: true'."
+        for key, file in given.files():
+            for path in (found.path for found in files_in(file, ("",))):
+                if path and "{" in path:
+                    yield f"{where}.{key}: Snakemake reads the braces in {path} as a wildcard. Rename it."
         languages = given.languages(code)
         if languages and languages[0] == languages[1]:
             yield f"{where}.partner: must differ from the first language, '{languages[0]}'."

@@ -29,8 +29,10 @@ class Stage(Settings):
 
     training_set: Name | None = None
     """One of the language's `training_sets`. By default, all its sources."""
+    copy_lesson: float = Field(0, ge=0, lt=1)
+    """Share of the updates, at the start, spent on copying scrambled text. Teaches a new model to attend."""
     copy_task: float = Field(0, ge=0)
-    """Examples of copying scrambled text, mixed in per real example. Teaches a new model to attend."""
+    """Examples of such copying that are mixed in afterwards, for each real example."""
     epochs: int = Field(10, ge=1)
     """Most passes over the data."""
     max_steps: int | None = Field(None, ge=1)

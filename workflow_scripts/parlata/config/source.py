@@ -19,6 +19,10 @@ class Input(Settings):
     """Go on without it, and say so, when its files are not on this machine."""
 
     @classmethod
+    def keys_allowed(cls) -> list[str]:
+        return [*cls.model_fields, *(key.replace("path", "url") for key in cls.model_fields if "path" in key)]
+
+    @classmethod
     def spelled_out(cls, given: Any) -> Any:
         """`url` and `checksum` can stand for `path`, and `partner_url` for `partner_path`."""
         if not isinstance(given, dict):

@@ -43,7 +43,7 @@ def draw(sources: Mapping[str, Sequence[Pair]], split: Split) -> Drawn:
     def is_fit(pair: Pair) -> bool:
         """A sentence whose template siblings go to training would reward memorising."""
         shape = template(pair.text)
-        has_siblings = templates[shape] > 1 and "#" in shape and len(shape.split()) >= _TEMPLATE_WORDS
+        has_siblings = templates[shape] > 1 and len(shape.split()) >= _TEMPLATE_WORDS
         return not has_siblings and taken.isdisjoint(map(folded, pair.texts))
 
     counted = due = 0

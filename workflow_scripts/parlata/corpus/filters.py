@@ -11,7 +11,6 @@ from rapidfuzz.distance import Indel
 from parlata.config.filters import Filters
 from parlata.corpus.mined import name_conflict, number_conflict
 from parlata.corpus.wrong_language import wrong_language
-from parlata.errors import ParlataError
 from parlata.tables import Languages, Pair
 from parlata.text.keys import folded, template
 
@@ -102,9 +101,7 @@ class FilterChain:
         for key, limit, reason, scorer in self._steps:
             score = scorer(pair)
             if score is None:
-                raise ParlataError(
-                    f"'{key}' is set, but {pair.location} has no score. Name it under 'columns'."
-                )
+                return "no_score", f"{key} needs a number in a score column"
             if score < limit if key.startswith("min_") else score > limit:
                 return reason, f"{score:.4g} against {key} {limit:g}"
         return None

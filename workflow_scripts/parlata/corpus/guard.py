@@ -27,6 +27,7 @@ _WORDS_FOR_CHANGES = (4, 7)
 _WORDS_FOR_CHANGES_INSIDE = (7, 10)
 _KEPT_LETTERS = 0.6  # The share of a sentence that must survive its changes.
 _LONGEST_WORD = 20
+_LONGEST_PIECE = 16  # Longer ones only make the automaton larger and slower.
 _RUN, _STRIDE = 12, 4  # Every fourth run is indexed, so four runs in a row are looked up.
 _SENTENCE_END = re.compile(r"[.!?…:;«»“”\"]+")
 
@@ -76,7 +77,7 @@ class Guard:
         for key, sentence in self._by_key.items():
             if len(sentence.words) >= 3 or sentence.is_distinctive:
                 for piece in _pieces(sentence.words, sentence.changes(_WORDS_FOR_CHANGES) + 1):
-                    by_piece[piece].append(key)
+                    by_piece[piece[:_LONGEST_PIECE]].append(key)
             for start in range(0, len(key) - _RUN + 1, _STRIDE):
                 self._by_run.setdefault(key[start : start + _RUN], []).append(key)
         self._pieces = AhoCorasick(list(by_piece))

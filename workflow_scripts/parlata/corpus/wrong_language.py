@@ -10,12 +10,13 @@ from parlata.text.languages import language
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}'’]*")
 # A variety is judged by its relatives' models, which fit it badly: ask for this much more evidence.
 _VARIETY_DOUBT = 3
+_GOOD_FIT = 4  # A sentence in a standard language costs about this much a word, or less.
 
 
 def wrong_language(text: str, code: str) -> float:
-    """The log10 odds of the likeliest language over the likeliest one that passes for `code`.
+    """About the log10 odds of the likeliest language over the likeliest that passes for `code`.
 
-    Evidence adds up by word, so a short or oddly spelled text is kept for want of it.
+    Evidence adds up from the second word on, so a short or oddly spelled text is kept for want of it.
     """
     accepted, doubt = _passing_for(code)
     if not accepted:
@@ -25,7 +26,10 @@ def wrong_language(text: str, code: str) -> float:
     words = words[:1] + [word for word in words[1:] if not word.istitle()]
     costs = language_costs(" ".join(words))
     own = [costs[name] for name in accepted if name in costs]
-    return (min(own) - min(costs.values())) * len(words) / doubt if own else 0
+    best = min(costs.values())
+    # Text in a speaker's own spelling fits no model well, so the winner's lead means less.
+    trust = min(2, 2 ** (_GOOD_FIT - best))
+    return (min(own, default=best) - best) * max(0, len(words) - 1) * trust / doubt
 
 
 @cache

@@ -1,8 +1,8 @@
 """Training examples, and evenly filled batches of them."""
 
+import math
 import random
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from parlata.config.recipes import Stage
 from parlata.models.vocabulary import Vocabulary
 from parlata.tables import read_pairs, table_languages
 
-_COPY_PIECES = (3, 40)
+_SHORT_COPY, _LONG_COPY = 8, 60
 
 
 class Example(NamedTuple):
@@ -37,28 +37,43 @@ def read_examples(tables: Iterable[Path], vocabulary: Vocabulary) -> list[Exampl
 
 def pack(examples: Iterable[Example], tokens: int) -> list[Batch]:
     """Batches of similar lengths, each with at most `tokens` tokens once padded, or one example."""
-    batches: list[Batch] = []
+    packed: list[Batch] = []
     for example in sorted(examples, key=lambda example: example.longest):
-        if not batches or 2 * example.longest * (len(batches[-1]) + 1) > tokens:
-            batches.append([])
-        batches[-1].append(example)
-    return batches
+        if not packed or 2 * example.longest * (len(packed[-1]) + 1) > tokens:
+            packed.append([])
+        packed[-1].append(example)
+    return packed
 
 
-def epochs(examples: Sequence[Example], stage: Stage, seed: int) -> Iterator[list[Batch]]:
-    """Each epoch's batches, without end. The same seed gives the same batches, so a run can resume."""
-    for epoch in count():
-        chance = random.Random(f"{seed} {epoch}")
-        mixed = [*examples, *_copies(examples, round(stage.copy_task * len(examples)), chance)]
-        mixed = [example for example in mixed if example.longest <= stage.max_tokens]
-        chance.shuffle(mixed)
-        batches = pack(mixed, stage.batch_tokens)
-        chance.shuffle(batches)
-        yield batches
+def count_steps(examples: Sequence[Example], stage: Stage) -> int:
+    passes = stage.epochs * len(_epoch(examples, stage, random.Random(0)))
+    steps = math.ceil(passes / (1 - stage.copy_lesson))
+    return min(steps, stage.max_steps or steps)
 
 
-def _copies(examples: Sequence[Example], number: int, chance: random.Random) -> Iterator[Example]:
+def batches(examples: Sequence[Example], stage: Stage, steps: int, seed: int) -> Iterator[Batch]:
+    """A stage's batches, without end. The same seed gives the same ones, so that a run can resume."""
+    chance = random.Random(seed)
+    lesson = int(steps * stage.copy_lesson)
+    for step in range(lesson):
+        # A model finds out how to attend on short strings, and only then carries it over to long ones.
+        pieces = chance.randint(2, _SHORT_COPY + int((_LONG_COPY - _SHORT_COPY) * (step / lesson) ** 3))
+        yield [_copy(examples, pieces, chance) for _ in range(max(1, stage.batch_tokens // (2 * pieces + 4)))]
+    while True:
+        yield from _epoch(examples, stage, chance)
+
+
+def _epoch(examples: Sequence[Example], stage: Stage, chance: random.Random) -> list[Batch]:
+    copies = range(round(stage.copy_task * len(examples)))
+    mixed = [*examples, *(_copy(examples, chance.randint(2, _LONG_COPY), chance) for _ in copies)]
+    chance.shuffle(mixed)
+    packed = pack(mixed, stage.batch_tokens)
+    chance.shuffle(packed)
+    return packed
+
+
+def _copy(examples: Sequence[Example], length: int, chance: random.Random) -> Example:
     """Scrambled training text, from a language to itself: it can be predicted only by copying."""
-    for start, *pieces, end in (example.source for example in chance.choices(examples, k=number)):
-        scrambled = [start, *chance.sample(pieces, min(len(pieces), chance.randint(*_COPY_PIECES))), end]
-        yield Example(scrambled, scrambled)
+    start, *pieces, end = chance.choice(examples).source
+    scrambled = [start, *chance.sample(pieces, min(length, len(pieces))), end]
+    return Example(scrambled, scrambled)

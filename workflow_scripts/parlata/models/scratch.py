@@ -49,6 +49,6 @@ def new_model(shape: Scratch, vocabulary_size: int) -> M2M100ForConditionalGener
         attention_dropout=0.0,
         encoder_layerdrop=0.0,
         decoder_layerdrop=0.0,
-        init_std=(2 * shape.width) ** -0.5,  # The default suits widths near 1,000.
+        init_std=shape.width**-0.5,  # With the default, a narrow model takes far longer to learn to attend.
     )
     return M2M100ForConditionalGeneration(config)

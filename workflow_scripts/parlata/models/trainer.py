@@ -4,7 +4,7 @@ import logging
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,7 @@ from torch.nn.utils.rnn import pad_sequence
 from parlata.config.recipes import Stage
 from parlata.errors import ParlataError
 from parlata.files import written_aside
-from parlata.models.batches import Batch, Example, epochs, pack
+from parlata.models.batches import Batch, Example, batches, count_steps, pack
 from parlata.progress import progress
 
 log = logging.getLogger(__name__)
@@ -42,8 +42,7 @@ def train_stage(
     autocast = torch.autocast(device, torch.bfloat16, enabled=_has_bfloat16(device))
     model.to(device)
     optimiser = torch.optim.AdamW(model.parameters(), betas=(0.9, 0.98), weight_decay=0.01, fused=True)
-    steps = stage.epochs * len(next(epochs(train, stage, seed)))
-    steps = min(steps, stage.max_steps or steps)
+    steps = count_steps(train, stage)
     interval = min(math.ceil(steps / _VALIDATIONS), _MOST_STEPS_BETWEEN_SAVES)
     log.info("%d updates on %s in %s", steps, device, "bfloat16" if _has_bfloat16(device) else "float32")
 
@@ -54,7 +53,7 @@ def train_stage(
         model.load_state_dict(state.weights)
         optimiser.load_state_dict(state.optimiser)
 
-    remaining = islice(chain.from_iterable(epochs(train, stage, seed)), state.step, steps)
+    remaining = islice(batches(train, stage, steps, seed), state.step, steps)
     losses = []
     for batch in progress(remaining, "Training", initial=state.step, total=steps):
         state.step += 1

@@ -95,13 +95,11 @@ def read_entries(
 
 def _lines(files: Sequence[Path], partner_files: Sequence[Path]) -> Iterator[Entry]:
     paths = [*files, *partner_files]
-    counts = [_count_lines(path) for path in paths]
-    # Blank lines at the end of one file shift nothing, unless they face text in another.
-    if max(filled for filled, _ in counts) > min(total for _, total in counts):
-        listed = ", ".join(f"{path} has {total}" for path, (_, total) in zip(paths, counts, strict=True))
-        raise ParlataError(
-            f"Files that translate each other line by line must be equally long, but {listed} lines."
-        )
+    filled, totals = zip(*map(_count_lines, paths), strict=True)
+    # Blank lines at the ends shift nothing. They do count where they make the files equally long.
+    if len(set(filled)) > 1 and len(set(totals)) > 1:
+        listed = ", ".join(f"{path} has {count}" for path, count in zip(paths, filled, strict=True))
+        raise ParlataError(f"Files that translate each other must be equally long, but {listed} lines.")
     for number, lines in enumerate(zip(*map(read_lines, paths), strict=False), start=1):
         texts = [tidy(line) for line in lines]
         yield Entry([texts[: len(files)], texts[len(files) :]], f"{files[0].name}:{number}")
@@ -164,7 +162,4 @@ def _rows(
         group, written = (
             "" if index is None else cell.get(index, "") for index in (columns.group, columns.score)
         )
-        score = parse_number(written)
-        if written and score is None and all(map(any, versions)):
-            raise ParlataError(f"{where}, row {number}: the score '{written}' is not a number.")
-        yield Entry(versions, f"{label}:{number}", group, score)
+        yield Entry(versions, f"{label}:{number}", group, parse_number(written))

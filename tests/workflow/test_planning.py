@@ -1,0 +1,79 @@
+import os
+import subprocess
+
+import pytest
+
+from parlata import ROOT
+from parlata.wiring import code
+from support import command, workflow
+
+# Loaded by every Python that starts, before Snakemake.
+WATCH = """
+import os, sys
+def refuse(event, arguments):
+    if event == "socket.connect" or event == "import" and arguments[0] in ("torch", "transformers"):
+        print("Planning did this:", event, arguments[0], file=sys.stderr, flush=True)
+        os._exit(3)
+sys.addaudithook(refuse)
+"""
+
+
+@pytest.mark.parametrize(
+    ("arguments", "expected"),
+    [
+        (["scn", "-n"], "The optional source 'journal' is left out: data/scn/journal does not exist."),
+        (["pms", "--dag"], "mine_articles"),
+        (["calabrese", "--rulegraph"], "None of its sources is on this machine"),
+        (["fetch", "-n"], "download_dump"),
+        (["demo", "-n"], "results/demo/pms/scores.tsv"),
+        (["results/scn/corpus/scn-eng/train.curated.tsv", "-n"], "sources/seed_eng/pairs.tsv"),
+    ],
+)
+def test_the_shipped_config_is_planned_offline_without_torch_or_writing(tmp_path, arguments, expected):
+    (tmp_path / "sitecustomize.py").write_text(WATCH)
+    environment = os.environ | {"PYTHONPATH": str(tmp_path)}
+    run = subprocess.run(
+        command(tmp_path / "work", *arguments), env=environment, capture_output=True, text=True
+    )
+    assert run.returncode == 0, run.stderr
+    assert expected in run.stdout + run.stderr
+    assert {path.name for path in (tmp_path / "work").iterdir()} == {".snakemake"}
+
+
+def test_a_config_file_replaces_the_shipped_languages(tmp_path):
+    (tmp_path / "text.txt").write_text("Bon dì.")
+    config = {"languages": {"fur": {"sources": {"text": {"type": "monolingual", "path": "text.txt"}}}}}
+    plan = workflow(tmp_path, "-n", config=config)
+    assert "results/fur/corpus/mono.tsv" in plan and "scn" not in plan
+
+
+def test_a_mistake_in_the_config_gets_one_message_and_no_traceback(tmp_path):
+    config = {"languages": {"fur": {"sources": {"text": {"type": "monolingual", "pth": "text.txt"}}}}}
+    said = workflow(tmp_path, "fur", config=config, succeeds=False)
+    assert said.count("languages.fur.sources.text: unknown key 'pth'. Did you mean 'path'?") == 1
+    assert "Traceback" not in said and ".smk" not in said
+
+
+@pytest.mark.parametrize(
+    ("function", "depends", "does_not"),
+    [
+        ("corpus.clean:clean_pairs", "text/identify.py", "corpus/guard.py"),
+        ("corpus.training:select_pairs", "text/keys.py", "corpus/filters.py"),
+        ("models.decoder:translate_test_set", "models/vocabulary.py", "models/trainer.py"),
+    ],
+)
+def test_a_job_follows_its_own_code_only(monkeypatch, function, depends, does_not):
+    before, digest = code.job(function), code._digest
+    for edited, changes in ((depends, True), (does_not, False)):
+        monkeypatch.setattr(
+            code, "_digest", lambda path, end=edited: digest(path) + str(path.match(end) or "")
+        )
+        assert (code.job(function) != before) == changes
+
+
+def test_no_stage_imports_a_later_one():
+    stages = ["text", "fetch", "sources", "align", "corpus", "models", "evaluate", "report", "wiring"]
+    for index, stage in enumerate(stages):
+        for path in (ROOT / "workflow_scripts/parlata" / stage).rglob("*.py"):
+            imported = {name.split(".")[1] for name in code._imports(path) if "." in name}
+            assert imported.isdisjoint(stages[index + 1 :]), path
