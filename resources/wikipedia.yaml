@@ -22,7 +22,7 @@ inline_templates:
   "'": "'"
   "=": "="
 silent_templates:
-  [DEFAULTSORT, DISPLAYTITLE, "#tag", citation needed, cn, fact, clarify, dead link, sfn, sfnp, efn, refn, rp, anchor, clear]
+  [DEFAULTSORT, DISPLAYTITLE, citation needed, cn, fact, clarify, dead link, sfn, sfnp, efn, refn, rp, anchor, clear]
 disambiguation_templates: [disambiguation, disambig, disamb, dab, geodis, hndis]
 end_sections:
   [References, Notes, Footnotes, Sources, Bibliography, Further reading, External links, See also, Works, Publications, Discography, Filmography, Gallery]

@@ -13,8 +13,7 @@ inline_templates:
   m s.l.m.: "m s.l.m."
   mslm: ["{1} m s.l.m.", "m s.l.m."]
   nihongo: ["{1} ({2}, {3})", "{1} ({2})", "{1}"]
-  simbolo: ""
-silent_templates: [collegamento interrotto, ancora, bandiera, vedi anche, nota disambigua, torna a]
+silent_templates: [collegamento interrotto, ancora, simbolo, bandiera, vedi anche, nota disambigua, torna a]
 disambiguation_templates: [disambigua]
 end_sections:
   - Note

@@ -1,12 +1,13 @@
 """TF-IDF cosine over character 2- to 4-grams, which sees cognates through any spelling."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-Matrix = NDArray[np.float32]
+Matrix = NDArray[np.floating[Any]]
 Words = list[str]
 
 _LONGEST = 4

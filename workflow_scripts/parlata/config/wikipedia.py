@@ -15,10 +15,10 @@ LATEST = "latest"
 # For pairs that a program found in texts that need not translate each other.
 MINED = CURATED.model_copy(
     update={
-        "min_score": 0.5,
+        "min_score": 0.65,
         "min_words": 3,
-        "max_length_ratio": 2,
-        "max_copy": 0.95,
+        "max_length_ratio": 1.6,
+        "max_copy": 0.9,
         "max_number_conflict": 0.5,
         "max_name_conflict": 0.5,
         "max_per_template": 3,
@@ -100,5 +100,5 @@ class WikipediaSource(Source):
 
     def cleaning(self) -> Filters:
         if self.method == "cosine":
-            return PUBLISHED.model_copy(update=self.filters.model_dump(exclude_unset=True))
+            return self.filters.over(PUBLISHED)
         return super().cleaning()

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import sys
 from pathlib import Path
 from typing import Any, Literal
 
@@ -28,12 +29,15 @@ _JOBS = {
     ),
     "langlinks": ("langlinkstable",),
 }
+_NO_DATES = "Check the wiki's code ('wiki' or 'partner_wiki') and the 'date'"
 
 
 def download_dump(
     wiki: str, date: str, content: Content, server: Wikimedia, downloads: Path, folder: Path
 ) -> None:
     """Fill `folder` with links to the files, which are kept by their own dated names."""
+    if not server.contact:
+        print("Wikimedia asks who is downloading: please set 'wikimedia.contact'.", file=sys.stderr)
     archive = _Archive(wiki, server, downloads)
     date = archive.latest() if date == LATEST else date
     folder.mkdir()
@@ -56,12 +60,14 @@ class _Archive:
 
     def latest(self) -> str:
         """The newest finished dump when this was first asked; the answer is recorded."""
-        record = self.home / "latest.txt"
+        record = self.home / LATEST / "date.txt"
         with FileLock(self.client.downloads / "locks" / self.home.name):
             if not record.exists():
                 date = next(filter(self._is_finished, self._dates()), None)
                 if not date:
-                    raise ParlataError(f"{self.url}/ lists no finished dump. Try another 'wikimedia.mirror'.")
+                    raise ParlataError(
+                        f"{self.url}/ lists no finished dump. {_NO_DATES}, and 'wikimedia.mirror'."
+                    )
                 with written_aside(record) as aside:
                     write_lines(aside, [date])
         return next(read_lines(record))
@@ -84,21 +90,20 @@ class _Archive:
         return read_json(record)
 
     def gone(self, date: str) -> ParlataError:
+        dates = ", ".join(self._dates())
+        offer = f"Set 'date' to one that it lists ({dates}) or to '{LATEST}'" if dates else _NO_DATES
+        recorded = f" If 'date' is '{LATEST}', delete {self.home / LATEST} to have it resolved anew."
         return ParlataError(
-            f"{self.url}/ has no whole dump of {date}; Wikimedia keeps only the last few months. "
-            f"It lists {', '.join(self._dates()) or 'no dates'}. Set 'date' to one of these or to '{LATEST}' "
-            f"(delete {self.home / 'latest.txt'} to have that resolved anew), set 'wikimedia.mirror' to a "
-            "mirror that still has it, or name your own copy under 'dump'."
+            f"{self.url}/ has no whole dump of {date}; Wikimedia keeps only the last few months. {offer}; "
+            "or set 'wikimedia.mirror' to a mirror that still has it, or name your own copy under 'dump'."
+            + (recorded if (self.home / LATEST).exists() else "")
         )
 
     def _dates(self) -> list[str]:
         try:
             listing = self.client.text(f"{self.url}/")
-        except NotFound as error:
-            raise ParlataError(
-                f"{error} If the language has a Wikipedia, give its code as 'wiki' or 'partner_wiki', "
-                "and check 'wikimedia.mirror'."
-            ) from error
+        except NotFound:
+            return []
         return sorted(set(re.findall(r"""href=["'](?:[^"']*/)?(\d{8})/?["']""", listing)), reverse=True)
 
     def _jobs(self, date: str) -> dict[str, Any]:

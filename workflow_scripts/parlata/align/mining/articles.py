@@ -38,10 +38,8 @@ def mine_articles(
     texts = [Comparable(_distinct(ours, noted), _distinct(theirs, noted)) for ours, theirs in linked]
     with open_encoder(encoder, cache, threads) as model:
         found = list(_METHODS[method](texts, languages, model))
-    noted.count("sentences to mine", "linked", 2 * len(found))
-    noted.count(
-        "sentences to mine", "unlinked", sum(len(s) for t in texts for s in t.sentences) - 2 * len(found)
-    )
+    noted.count("sentences offered", "linked", len(found))
+    noted.count("sentences offered", "unlinked", sum(len(text.sentences[0]) for text in texts) - len(found))
     write_pairs(
         links, languages, (_pair(link, texts[link.text], *linked[link.text]) for link in found), EXTRA_COLUMNS
     )
@@ -61,8 +59,8 @@ def _linked_articles(
 def _distinct(article: Article, noted: Notes) -> list[str]:
     """A repeated sentence would be its own nearest rival."""
     sentences = list(dict.fromkeys(article.sentences))
-    noted.count("sentences to mine", "repeated", len(article.sentences) - len(sentences))
-    noted.count("sentences to mine", "past_the_limit", len(sentences[MAX_SENTENCES:]))
+    noted.count("sentences not offered", "repeated", len(article.sentences) - len(sentences))
+    noted.count("sentences not offered", "past_the_limit", len(sentences[MAX_SENTENCES:]))
     return sentences[:MAX_SENTENCES]
 
 
@@ -79,8 +77,7 @@ _METHODS = {"margin": mine, "cosine": _nearest_by_cosine}
 
 def _pair(link: Link, text: Comparable, ours: Article, theirs: Article) -> Pair:
     return Pair(
-        text.sentences[0][link.row],
-        text.sentences[1][link.column],
+        *text.pair(link.row, link.column),
         document=ours.title,
         location=f"sentences {link.row + 1} and {link.column + 1}",
         score=link.score,

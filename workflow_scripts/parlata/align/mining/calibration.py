@@ -10,11 +10,11 @@ from parlata.align.grams import Matrix
 
 # Where the fit starts, and what it leans on when there are few matches: as much as on this many.
 _PRIOR_MATCHES = 10
-_FALSE_MODE, _FALSE_SCALE = 0.08, 0.06
-_TRUE_MEAN, _TRUE_SPREAD = 0.65, 0.27
+_FALSE_MODE, _FALSE_SCALE = 0.03, 0.06
+_TRUE_MEAN, _TRUE_SPREAD = 0.6, 0.27
 # Without this, texts that hold no translation would have their best false matches taken for some.
-_LEAST_TRUE_MEAN = 0.5
-_SECOND_BEST = 0.5
+_LEAST_TRUE_MEAN = 0.45
+_STRETCH = 1.2  # How much wider than decoys false matches spread, where no match is true.
 _STEPS = 30
 # Quantiles resist the stray translations among the false examples. A standard Gumbel has these values there.
 _QUANTILES = np.array([0.5, 0.85])
@@ -39,10 +39,10 @@ class Calibration:
         for _ in range(_STEPS):
             true = fitted.probability(margins)
             share = float(true.sum() + 1) / (len(true) + 2)
-            mean = max(_with_prior(true @ margins, true.sum(), _TRUE_MEAN), _LEAST_TRUE_MEAN)
-            variance = _with_prior(true @ (margins - mean) ** 2, true.sum(), _TRUE_SPREAD**2)
+            mean = max(_with_prior((true * margins).sum(), true.sum(), _TRUE_MEAN), _LEAST_TRUE_MEAN)
+            variance = _with_prior((true * (margins - mean) ** 2).sum(), true.sum(), _TRUE_SPREAD**2)
             # Where the match is false too, its decoy is only the second best of the false ones.
-            stretch = 1 + _SECOND_BEST * (1 - share)
+            stretch = 1 + _STRETCH * (1 - share) ** 2
             fitted = cls(share, mean, variance**0.5, mode * stretch, scale * stretch)
         return fitted
 

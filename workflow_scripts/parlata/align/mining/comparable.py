@@ -1,6 +1,7 @@
 """Two texts on one subject, and all that is known of how their sentences compare."""
 
 from collections.abc import Sequence
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -10,12 +11,20 @@ from parlata.tables import Languages
 from parlata.text.keys import template
 
 # The encoder's cosine rises by about this much with each unit of surface similarity.
-_EXPECTED_RISE = 0.5
-_ENCODER_WEIGHT = 1.0
+_EXPECTED_RISE = 0.33
+
+
+class Sentence(NamedTuple):
+    text: int
+    side: int
+    place: int
 
 
 class Comparable:
     """Matrices have a row for each of our sentences and a column for each of the partner's."""
+
+    # How much wider the margins of false matches spread than those of their decoys.
+    false_spread: ClassVar[float] = 1
 
     def __init__(self, ours: Sequence[str], theirs: Sequence[str]) -> None:
         self.sentences = ours, theirs
@@ -23,6 +32,9 @@ class Comparable:
         self.surface: Matrix = np.zeros((len(ours), len(theirs)), np.float32)
         self.embedded: tuple[list[int], list[int]] = [], []
         self._cosines: Matrix = np.empty((0, 0), np.float32)
+
+    def pair(self, row: int, column: int) -> tuple[str, str]:
+        return self.sentences[0][row], self.sentences[1][column]
 
     def update_cosines(self, encoder: Encoder, languages: Languages) -> None:
         """Compare all sentences that are listed in `embedded`."""
@@ -39,7 +51,7 @@ class Comparable:
     def similarity(self, usual_surprise: float) -> Matrix:
         """The surface, corrected by the encoder where it was asked. Both kinds of cell share one scale."""
         similarity = self.surface.copy()
-        similarity[np.ix_(*self.embedded)] += _ENCODER_WEIGHT * (self.surprises() - usual_surprise)
+        similarity[np.ix_(*self.embedded)] += self.surprises() - usual_surprise
         return similarity
 
     def allowed(self, margins: Matrix) -> Matrix:
@@ -49,6 +61,9 @@ class Comparable:
 
 class Rows(Comparable):
     """Rows of a table: a sentence can pair only with the one beside it, and the others are its rivals."""
+
+    # Another miner chose each false row as the best of a whole corpus; a decoy is the best of a few.
+    false_spread = 2
 
     def allowed(self, margins: Matrix) -> Matrix:
         return np.where(np.eye(len(margins), dtype=bool), margins, -np.inf)

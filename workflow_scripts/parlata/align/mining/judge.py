@@ -1,13 +1,16 @@
 """From the evidence so far to links, each with the probability that it is a translation."""
 
+import logging
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from parlata.align.mining.calibration import Calibration
-from parlata.align.mining.comparable import Comparable
+from parlata.align.mining.comparable import Comparable, Sentence
 from parlata.align.mining.margin import decoys, margins, mutual_best, usual_rival
+
+log = logging.getLogger(__name__)
 
 
 class Link(NamedTuple):
@@ -16,8 +19,12 @@ class Link(NamedTuple):
     column: int
     score: float
 
+    @property
+    def ends(self) -> tuple[Sentence, Sentence]:
+        return Sentence(self.text, 0, self.row), Sentence(self.text, 1, self.column)
 
-def judge(texts: Sequence[Comparable]) -> tuple[list[Link], Calibration]:
+
+def judge(texts: Sequence[Comparable]) -> list[Link]:
     """Every mutual best match, scored by a calibration that is fitted to them all."""
     embedded_cells = sum(len(text.embedded[0]) * len(text.embedded[1]) for text in texts)
     usual_surprise = sum(float(text.surprises().sum()) for text in texts) / max(embedded_cells, 1)
@@ -26,14 +33,18 @@ def judge(texts: Sequence[Comparable]) -> tuple[list[Link], Calibration]:
     decoy_margins: list[float] = []
     for index, text in enumerate(texts):
         similarity = text.similarity(usual_surprise)
-        matches = mutual_best(text.allowed(margins(similarity, rival)))
+        margin = margins(similarity, rival)
+        matches = mutual_best(text.allowed(margin))
         links += (Link(index, *match) for match in zip(*(part.tolist() for part in matches), strict=True))
-        decoy_margins += decoys(similarity, matches, rival).tolist()
+        decoy_margins += decoys(similarity, mutual_best(margin), rival)[matches.rows].tolist()
     link_margins = np.array([link.score for link in links])
     sample = one_of_each_template(links, texts)
-    calibration = Calibration.fit(link_margins[sample], np.array(decoy_margins)[sample])
+    calibration = Calibration.fit(
+        link_margins[sample], np.array(decoy_margins)[sample] * texts[0].false_spread
+    )
+    log.info("%s", calibration)
     scores = calibration.probability(link_margins).tolist()
-    return [link._replace(score=score) for link, score in zip(links, scores, strict=True)], calibration
+    return [link._replace(score=score) for link, score in zip(links, scores, strict=True)]
 
 
 def one_of_each_template(links: Iterable[Link], texts: Sequence[Comparable]) -> list[int]:

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from parlata.align.grams import Matrix
+from parlata.align.surface import UNRELATED
 
 Indices = NDArray[np.intp]
 
 _RIVALS = 2
-_RIVAL_WEIGHT = 0.75
 _RULED_OUT = -10.0
 
 
@@ -22,7 +22,7 @@ class Matches(NamedTuple):
 
 
 def margins(similarity: Matrix, weakest_rival: float) -> Matrix:
-    """Each cell less a share of the mean of its nearest rivals, in its row and in its column.
+    """Each cell less the mean of its nearest rivals, in its row and in its column.
 
     No rival counts as weaker than `weakest_rival`, or any match in a very short article would stand out.
     """
@@ -33,14 +33,14 @@ def margins(similarity: Matrix, weakest_rival: float) -> Matrix:
         best = np.partition(padded, -_RIVALS - 1, axis=1)[:, -_RIVALS - 1 :]
         return (best.sum(axis=1, keepdims=True) - np.maximum(matrix, best[:, :1])) / _RIVALS
 
-    return similarity - _RIVAL_WEIGHT * (rivals(similarity) + rivals(similarity.T).T) / 2
+    return similarity - (rivals(similarity) + rivals(similarity.T).T) / 2
 
 
 def usual_rival(similarities: Iterable[Matrix]) -> float:
     """The median similarity of a sentence's second nearest."""
     sides = (side for matrix in similarities for side in (matrix, matrix.T) if side.shape[1] > 1)
     seconds = [np.partition(side, -2, axis=1)[:, -2].copy() for side in sides]
-    return float(np.median(np.concatenate(seconds))) if seconds else 0.0
+    return float(np.median(np.concatenate(seconds))) if seconds else UNRELATED
 
 
 def mutual_best(margin: Matrix) -> Matches:
@@ -49,11 +49,11 @@ def mutual_best(margin: Matrix) -> Matches:
     return Matches(rows, best[rows], margin[rows, best[rows]])
 
 
-def decoys(similarity: Matrix, matches: Matches, weakest_rival: float) -> Matrix:
-    """For each match, the margin that its sentence would have won had its partner not been there; or NaN."""
+def decoys(similarity: Matrix, best: Matches, weakest_rival: float) -> Matrix:
+    """For each row, the margin of the match that it wins once the `best` are ruled out; or NaN."""
     without = similarity.copy()
-    without[matches.rows, matches.columns] = _RULED_OUT
+    without[best.rows, best.columns] = _RULED_OUT
     found = mutual_best(margins(without, weakest_rival))
     by_row = np.full(len(similarity), np.nan, np.float32)
     by_row[found.rows] = np.where(without[found.rows, found.columns] > _RULED_OUT, found.margins, np.nan)
-    return by_row[matches.rows]
+    return by_row

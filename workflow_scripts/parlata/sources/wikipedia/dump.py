@@ -6,22 +6,26 @@ Dumps escape every `<` in their text, so pages are cut out as bytes and only wan
 import html
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from lxml import etree
 
 from parlata.errors import ParlataError
 from parlata.sources.wikipedia.compressed import open_bytes
 
-PAGE_START, PAGE_END, DUMP_END = b"<page>", b"</page>", b"</mediawiki>"
 # MediaWiki refuses pages over 2 MB, so a larger one is a page with its history, or no dump at all.
 MAX_PAGE_BYTES = 64 << 20
+_PAGE_START, _PAGE_END = b"<page>", b"</page>"
 _CHUNK_BYTES = 1 << 20
 _TITLE = re.compile(rb"<title>([^<]*)</title>")
 _PARSER = etree.XMLParser(huge_tree=True, resolve_entities=False)
+
+
+class Header(NamedTuple):
+    wiki: str
+    namespaces: dict[int, str]  # Their local names.
 
 
 class Page(NamedTuple):
@@ -66,35 +70,42 @@ def normal_title(title: str) -> str:
     return words[:1].upper() + words[1:]
 
 
-def read_namespaces(path: Path) -> dict[int, str]:
-    """The local name of each namespace, from the dump's header."""
+def read_header(path: Path) -> Header:
     with open_bytes(path) as file:
-        header = file.read(1 << 16).partition(PAGE_START)[0].decode(errors="replace")
+        header = file.read(1 << 16).partition(_PAGE_START)[0].decode(errors="replace")
     if "<mediawiki" not in header:
         raise ParlataError(f"{path} is not a MediaWiki XML dump.")
     names = re.findall(r"""<namespace [^>]*key=["'](-?\d+)[^>]*>([^<]+)</""", header)
-    return {int(key): html.unescape(name) for key, name in names}
+    wiki = re.search(r"<dbname>([^<]*)", header)
+    return Header(wiki[1] if wiki else "", {int(key): html.unescape(name) for key, name in names})
 
 
 def read_pages(path: Path) -> Iterator[RawPage]:
     """Every page. A dump that lacks its closing tag is an error."""
     with open_bytes(path) as file:
-        for piece in cut_after_pages(iter(partial(file.read, _CHUNK_BYTES), b""), path):
-            if piece.endswith(PAGE_END):
-                yield RawPage(path, piece[piece.find(PAGE_START) :])
-            elif PAGE_START in piece or not piece.rstrip().endswith(DUMP_END):
+        for piece in split_pages(file, path):
+            if isinstance(piece, RawPage):
+                yield piece
+            elif not ends_dump(piece):
                 raise ParlataError(f"{path} is truncated: it stops before the dump's end. Download it again.")
 
 
-def cut_after_pages(chunks: Iterable[bytes], path: Path) -> Iterator[bytes]:
-    """The same bytes in pieces that each end with a page; then whatever follows the last page."""
+def split_pages(file: BinaryIO, path: Path) -> Iterator[RawPage | bytes]:
+    """Each page; and last, whatever follows them."""
     rest = b""
-    for chunk in chunks:
-        *pages, rest = (rest + chunk).split(PAGE_END)
-        yield from (page + PAGE_END for page in pages)
+    while chunk := file.read(_CHUNK_BYTES):
+        *pages, rest = (rest + chunk).split(_PAGE_END)
+        for page in pages:
+            if page.count(_PAGE_START) != 1:
+                raise ParlataError(f"{path} is damaged: a page is cut short. Download it again.")
+            yield RawPage(path, page[page.index(_PAGE_START) :] + _PAGE_END)
         if len(rest) > MAX_PAGE_BYTES:
             raise ParlataError(
                 f"{path} has a page of over {MAX_PAGE_BYTES >> 20} MB. Use a pages-articles dump, "
                 "which has no history."
             )
     yield rest
+
+
+def ends_dump(rest: bytes) -> bool:
+    return _PAGE_START not in rest and rest.rstrip().endswith(b"</mediawiki>")

@@ -14,12 +14,23 @@ _FORMULAS = "math|chem|ce|hiero|source|syntaxhighlight|maplink"
 _OPENING = re.compile(rf"<(?:!--|(?:({_NOTES})|({_FIGURES})|({_FORMULAS}))\b[^<>]*>)", re.IGNORECASE)
 _TABLE_EDGE = re.compile(r"\n[ :]*(?:(\{\|)|\|\}(?!\}))")
 _HEADING = re.compile(r"\n(=+)([^\n]*)=[ \t]*(?=\n)")
+# A link with no prefix, no markup inside, and nothing at its edges that could turn into markup.
+_PLAIN_LINK = re.compile(r"\[\[(?:[^\[\]{}<>|:\n]++\|)?(\w[^\[\]{}<>|:=\n]*+)(?<!')\]\]")
+# MediaWiki shows a `<` that opens no tag as text. The parser would search for its end, and cannot be
+# interrupted while it does.
+_STRAY_BRACKET = re.compile(r"<(?!/?[A-Za-z][^<>]{0,1000}+>)")
 _SWITCH = re.compile(r"__[^\W\d_a-z]+(?:_[^\W\d_a-z]+)*__")
 
 
 def prune(text: str) -> str:
     """Without comments, notes, figures, tables and switches; a formula leaves a hole."""
-    return _SWITCH.sub("", _without_tables(_without_tags(f"\n{text}\n")))
+    text = _without_tables(_without_tags(f"\n{text}\n"))
+    return _STRAY_BRACKET.sub("&lt;", _SWITCH.sub("", text))
+
+
+def unlink(text: str) -> str:
+    """Plain links as their labels. They are most of what the parser would have to build."""
+    return _PLAIN_LINK.sub(lambda link: link[1], text)
 
 
 def prose_sections(text: str, end_sections: frozenset[str]) -> str:
@@ -39,8 +50,9 @@ def _without_tags(text: str) -> str:
     kept, position = [], 0
     never_closed = set()
     while opening := _OPENING.search(text, position):
-        kept.append(text[position : opening.start()])
         note, figure, formula = opening.groups()
+        before = text[position : opening.start()]
+        kept.append(before.rstrip(" ") if note else before)
         name, position = (note or figure or formula or "").lower(), opening.end()
         if not name:
             position = end + 3 if (end := text.find("-->", position)) >= 0 else len(text)
@@ -54,6 +66,8 @@ def _without_tags(text: str) -> str:
                 never_closed.add(name)
                 position = text.index("\n", position)
                 kept.append(HOLE)
+        if note and before.endswith(" ") and text[position : position + 1].isalnum():
+            kept.append(" ")
         kept.append(HOLE if formula else "\n\n" if figure else "")
     return "".join([*kept, text[position:]])
 

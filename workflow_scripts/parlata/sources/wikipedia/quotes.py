@@ -14,7 +14,7 @@ def strip_quote_marks(line: str) -> str:
         return line
     parts = _RUN.split(line)
     runs = [len(run) for run in parts[1::2]]
-    unbalanced = sum(n != 2 for n in runs) % 2 and sum(n not in (3, 4) for n in runs) % 2
+    bold_marks_left = sum(length != 2 for length in runs)
     bold = italic = False
     for index, length in enumerate(runs):
         before, after = parts[2 * index], parts[2 * index + 2]
@@ -22,9 +22,10 @@ def strip_quote_marks(line: str) -> str:
         in_word = before[-1:].isalpha() and after[:1].isalnum()
         marks = 3 if length == 4 else min(length, 5)
         if length == 3 and not bold:
-            opens_italic = not italic and following == 2 and (in_word or unbalanced)
+            opens_italic = not italic and following == 2 and (in_word or bold_marks_left % 2)
             closes_italic = italic and before[-1:].isalpha() and (following != 3 or not after[:1].isalnum())
             marks = 2 if opens_italic or closes_italic else 3
+        bold_marks_left -= length != 2
         apostrophes = length - marks
         opening = not (bold if marks == 3 else italic)
         if not apostrophes and opening and in_word and _lacks_apostrophe(parts, 2 * index):

@@ -15,6 +15,7 @@ TEMPLATE = "\ufdd1"  # An unknown template: a hole, unless it stands apart from 
 BREAK = "\ufdd2"  # A sentence cannot go on past this.
 APOSTROPHE = "\ufdd3"  # One that is text for certain.
 ITEM = "\ufdd4"  # A list item begins.
+UNSEEN = "\ufdd5"  # A picture or a note: a hole only if the sentence was pointing at it.
 
 _LIST_TAGS = {"li", "dd", "dt"}
 _BLOCK_TAGS = {"br", "p", "div", "hr", "ul", "ol", "dl", "blockquote", "poem"}
@@ -46,7 +47,7 @@ class Renderer:
                 return node.normalize().replace("'", APOSTROPHE)
             case ExternalLink() if node.brackets:
                 # With no title, it is shown as a footnote's number.
-                return self.render(node.title) if node.title else ""
+                return self.render(node.title) if node.title else UNSEEN
         return HOLE
 
     def _link(self, link: Wikilink) -> str:
@@ -56,10 +57,12 @@ class Renderer:
             if name_key(prefix) in self.wiki.category_namespaces:
                 return ""
             if name_key(prefix) in self.wiki.file_namespaces or _is_picture(rest):
-                return ""
+                return UNSEEN
             if not link.text and _is_language_prefix(prefix):
                 return ""
-        shown = self.render(link.text) if link.text else target.removeprefix(":")
+            if not link.text and not prefix:  # Shown with its namespace, which is no prose.
+                return HOLE
+        shown = self.render(link.text) if link.text else target
         # Brackets part a link's own apostrophes from the bold and italic marks around it.
         return re.sub(r"^'(?!')|(?<!')'$", APOSTROPHE, shown) if "'" in shown else shown
 
@@ -75,7 +78,7 @@ class Renderer:
         forms = self.wiki.inline_templates[name]
         if any(forms):
             arguments |= {str(p.name).strip(): self.render(p.value).strip() for p in template.params}
-        return _fill(forms, {key: value for key, value in arguments.items() if value})
+        return _fill(forms, {key: value for key, value in arguments.items() if value}) or UNSEEN
 
     def _tag(self, tag: Tag) -> str:
         name = str(tag.tag).strip().lower()

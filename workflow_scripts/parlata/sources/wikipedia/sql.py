@@ -48,6 +48,8 @@ def _rows(lines: Iterator[tuple[int, bytes]], path: Path) -> Iterator[tuple[int,
         if not inserting:
             if insert := _INSERT.match(line):
                 inserting, position = True, insert.end()
+            elif b"INSERT".startswith(line[:6]):
+                inserting = True  # With no row to be found, which is reported below.
             elif line.startswith(b"/*!40000 ALTER TABLE"):
                 keys_disabled = b"DISABLE KEYS" in line
         while inserting and (row := _ROW.match(line, position)):

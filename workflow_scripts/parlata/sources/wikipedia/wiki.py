@@ -7,15 +7,15 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, islice
+from multiprocessing import get_context
 from pathlib import Path
 from typing import TypeVar
 
 from parlata.errors import ParlataError
-from parlata.files import plain_suffix
 from parlata.progress import progress
 from parlata.sources.wikipedia.articles import Article
 from parlata.sources.wikipedia.conventions import Conventions
-from parlata.sources.wikipedia.dump import Page, RawPage, normal_title, read_namespaces, read_pages
+from parlata.sources.wikipedia.dump import Page, RawPage, normal_title, read_header, read_pages
 from parlata.sources.wikipedia.multistream import Stream, find_streams
 from parlata.sources.wikipedia.wikitext import Skipped, clean
 from parlata.text.tidy import tidy
@@ -26,9 +26,10 @@ Result = TypeVar("Result")
 REDIRECT, KEPT = "redirect", "kept"
 _PAGES_PER_TASK = 20
 # Exports that have no <redirect> element show a redirect by its first word, in the wiki's language.
-_REDIRECT_TEXT = re.compile(
-    r"\s*#[A-Z\u00c0-\uffff][\w]{3,}\s*:?\s*\[\[([^\[\]|]+)|\s*#redirect\s*:?\s*\[\[([^\[\]|]+)"
-)
+_REDIRECT_TEXT = re.compile(r"\s*#\w{2,}\s*:?\s*\[\[([^\[\]|]+)")
+# Wikimedia names a part `...multistream1.xml-p1p316052.bz2`, and its index `...index1.txt-p1p316052.bz2`.
+_PART = re.compile(r"[^.].*\.xml(-p\d+p\d+)?(\.bz2|\.gz|\.xz|\.zst)?")
+_INDEX = re.compile(r"(?!\.).*index\d*\.txt(-p\d+p\d+)?(\.bz2|\.gz|\.xz|\.zst)?")
 
 
 @dataclass
@@ -44,20 +45,18 @@ class Outcome:
 
 class Wiki:
     def __init__(
-        self, language: str, dump: list[Path], index: list[Path], skip_categories: list[str], threads: int
+        self, language: str, dump: list[Path], indexes: list[Path], skip_categories: list[str], threads: int
     ) -> None:
-        self.parts, found_index = _expand(dump)
-        self._index = [
-            path for given in index for path in (_expand([given], "txt")[1] if given.is_dir() else [given])
-        ]
-        self._index = self._index or found_index
-        if self._index and len(self._index) != len(self.parts):
-            raise ParlataError(
-                f"{dump[0]}: the dump has {len(self.parts)} parts but {len(self._index)} index files. "
-                "Give one index for each part, in the same order, or none."
-            )
-        namespaces = [read_namespaces(part) for part in self.parts]
-        self._conventions = Conventions.of(language, namespaces[0], skip_categories)
+        """A folder stands for the parts in it, and supplies their indexes if none is named."""
+        self.parts = _expand(dump, _PART)
+        if not self.parts:
+            raise ParlataError(f"{dump[0]} holds no .xml file, compressed or not.")
+        self._indexes = _expand(indexes or [path for path in dump if path.is_dir()], _INDEX)
+        first, *others = map(read_header, self.parts)
+        for part, header in zip(self.parts[1:], others, strict=True):
+            if header.wiki != first.wiki:
+                raise ParlataError(f"{self.parts[0]} and {part} are dumps of two wikis, not parts of one.")
+        self._conventions = Conventions.of(language, first.namespaces, skip_categories)
         self._threads = threads
 
     def read_all(self) -> Iterator[Outcome]:
@@ -65,9 +64,14 @@ class Wiki:
 
     def read(self, titles: Collection[str]) -> Iterator[Outcome]:
         """The pages with these `normal_title`s, in the dump's order."""
-        if not self._index:
+        if not self._indexes:
             return self._clean(_batches(page for page in self._pages() if page.title in titles))
-        parts = zip(self.parts, self._index, strict=True)
+        if len(self._indexes) != len(self.parts):
+            raise ParlataError(
+                f"{self.parts[0]}: the dump has {len(self.parts)} parts but {len(self._indexes)} index "
+                "files. Give one index for each part, in the same order, or none."
+            )
+        parts = zip(self.parts, self._indexes, strict=True)
         streams = [stream for part, index in parts for stream in find_streams(part, index, titles)]
         return self._clean(progress(streams, f"Reading {self.parts[0].name}", unit=" streams"))
 
@@ -79,24 +83,14 @@ class Wiki:
         return chain.from_iterable(_map_in_order(partial(_outcomes, self._conventions), tasks, self._threads))
 
 
-def _expand(given: list[Path], needed: str = "xml") -> tuple[list[Path], list[Path]]:
-    """The parts that these files and folders stand for, and the indexes that the folders hold."""
-    parts, indexes = [], []
-    for path in given:
-        if not path.is_dir():
-            parts.append(path)
-            continue
-        files = sorted((file for file in path.iterdir() if file.name[0] != "."), key=_natural_order)
-        if not any(plain_suffix(file).startswith(f".{needed}") for file in files):
-            raise ParlataError(f"{path} holds no .{needed} file, compressed or not.")
-        # Wikimedia names a part `...articles1.xml-p1p316052.bz2`.
-        parts += [file for file in files if plain_suffix(file).startswith(".xml")]
-        indexes += [file for file in files if plain_suffix(file).startswith(".txt") and "index" in file.name]
-    return parts, indexes
+def _expand(given: list[Path], name: re.Pattern[str]) -> list[Path]:
+    """Each file as it is, and each folder's files that have such a name, with part 10 after part 9."""
 
+    def in_folder(folder: Path) -> list[Path]:
+        files = sorted(file for file in folder.iterdir() if name.fullmatch(file.name))
+        return sorted(files, key=lambda file: [int(number) for number in re.findall(r"\d+", file.name)])
 
-def _natural_order(path: Path) -> list[int]:
-    return [int(number) for number in re.findall(r"\d+", path.name)] + [-1, *path.name.encode()]
+    return [file for path in given for file in (in_folder(path) if path.is_dir() else [path])]
 
 
 def _batches(pages: Iterator[RawPage]) -> Iterator[list[RawPage]]:
@@ -111,7 +105,8 @@ def _map_in_order(
     if workers == 1:
         yield from map(function, tasks)
         return
-    with ProcessPoolExecutor(workers) as pool:
+    # Forked, since a spawned worker would run the job's script again.
+    with ProcessPoolExecutor(workers, get_context("fork")) as pool:
         running: deque[Future[Result]] = deque()
         for task in tasks:
             running.append(pool.submit(function, task))
@@ -130,7 +125,7 @@ def _outcome(page: Page, wiki: Conventions) -> Outcome:
         return Outcome(title, "not_an_article")
     written = _REDIRECT_TEXT.match(page.text)
     if page.redirect is not None or written:
-        target = page.redirect or (written[1] or written[2] if written else "")
+        target = page.redirect or (written[1] if written else "")
         return Outcome(title, REDIRECT, target=normal_title(target))
     try:
         sentences, dropped = clean(page.text, wiki)

@@ -9,11 +9,12 @@ from typing import NamedTuple, NoReturn
 
 import mwparserfromhell
 import regex
+from mwparserfromhell.parser import ParserError
 
 from parlata.sources.wikipedia.conventions import Conventions, name_key, without_namespace
-from parlata.sources.wikipedia.prune import prose_sections, prune
+from parlata.sources.wikipedia.prune import prose_sections, prune, unlink
 from parlata.sources.wikipedia.quotes import strip_quote_marks
-from parlata.sources.wikipedia.render import APOSTROPHE, BREAK, HOLE, ITEM, TEMPLATE, Renderer
+from parlata.sources.wikipedia.render import APOSTROPHE, BREAK, HOLE, ITEM, TEMPLATE, UNSEEN, Renderer
 from parlata.text.sentences import ends_sentence, split_sentences
 from parlata.text.tidy import tidy
 
@@ -25,9 +26,10 @@ MAX_SENTENCE_CHARACTERS = 2000
 _HOLE_WORD = "Qxholexq"
 _END = r"\p{Sentence_Terminal}…"
 _FOOTNOTE = regex.compile(rf"""(?<=[{_END}][»”"]?)(?:{TEMPLATE}+(?= \P{{Ll}})|[ {TEMPLATE}]+$)""")
-_MARKUP = re.compile(r"\[\[|\]\]|[{}|]|</?[A-Za-z]|/>|-->|==|&#?\w+;|://|\bwww\.|__")
+_MARKUP = re.compile(r"\[\[|\]\]|[{}|]|</?[A-Za-z]|/>|-->|==|&#?\w+;|://|\bwww\.|__|\[\d+\]")
 # What a lost template or picture leaves behind.
 _GAP = re.compile(r"\(\s*[,;:]|[,;:]\s*\)|\(\s*\)|\[\s*\]|«\s*»|,\s*[,;]|^[,;:.)]")
+_POINTED_AT = re.compile(rf"(?<=[ (]){UNSEEN}+(?= ?[,.;:)])")
 _CATEGORY_LINK = re.compile(r"\[\[([^\[\]|:]+):([^\[\]|]+)")
 _TEMPLATE_CALL = re.compile(r"\{\{([^{}|]+)")
 
@@ -41,6 +43,13 @@ class Prose(NamedTuple):
     dropped: Counter[str]  # The other sentences, by reason.
 
 
+class _Sentence(NamedTuple):
+    text: str
+    is_item: bool  # Of a list.
+    is_first: bool  # In its paragraph or item.
+    has_stop: bool
+
+
 def clean(wikitext: str, wiki: Conventions) -> Prose:
     """Raises `Skipped` for a page that is no article, is in a skipped category, or is monstrous."""
     if len(wikitext) > MAX_PAGE_CHARACTERS:
@@ -50,15 +59,9 @@ def clean(wikitext: str, wiki: Conventions) -> Prose:
     with _time_limit():
         pruned = prune(wikitext)
         _check_kind(pruned, wiki)
-        parsed = mwparserfromhell.parse(prose_sections(pruned, wiki.end_sections), skip_style_tags=True)
-        text = Renderer(wiki).render(parsed)
-        prose = Prose([], Counter())
-        for sentence, is_item, is_first in _sentences(text, wiki.language):
-            if fault := _fault(sentence, is_item, is_first):
-                prose.dropped[fault] += 1
-            else:
-                prose.sentences.append(sentence)
-    return prose
+        body = unlink(prose_sections(pruned, wiki.end_sections))
+        text = Renderer(wiki).render(mwparserfromhell.parse(body, skip_style_tags=True))
+        return _sort_out(list(_sentences(_POINTED_AT.sub(HOLE, text).replace(UNSEEN, ""), wiki.language)))
 
 
 def _check_kind(wikitext: str, wiki: Conventions) -> None:
@@ -79,7 +82,7 @@ def _time_limit() -> Iterator[None]:
     signal.setitimer(signal.ITIMER_VIRTUAL, MAX_PAGE_SECONDS)
     try:
         yield
-    except RecursionError:
+    except (RecursionError, ParserError):
         give_up()
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
@@ -102,26 +105,39 @@ def _blocks(text: str) -> Iterator[tuple[str, bool]]:
             lines.append(line.replace(ITEM, ":"))
 
 
-def _sentences(text: str, language: str) -> Iterator[tuple[str, bool, bool]]:
-    """Each sentence, whether it is in a list, and whether it is the first of its block."""
+def _sentences(text: str, language: str) -> Iterator[_Sentence]:
     for block, is_item in _blocks(text):
         if block := tidy(block):
             if TEMPLATE in block:
                 block = _FOOTNOTE.sub("", block).replace(TEMPLATE, HOLE)
             sentences = split_sentences(block.replace(HOLE, _HOLE_WORD), language)
-            yield from ((sentence, is_item, not index) for index, sentence in enumerate(sentences))
+            for number, sentence in enumerate(sentences, start=1):
+                has_stop = number < len(sentences) or ends_sentence(sentence)
+                yield _Sentence(sentence, is_item, number == 1, has_stop)
 
 
-def _fault(sentence: str, is_item: bool, is_first: bool) -> str | None:
-    if len(sentence) > MAX_SENTENCE_CHARACTERS:
-        return "too_long"
-    if _HOLE_WORD in sentence or _GAP.search(sentence):
-        return "hole"
-    if _MARKUP.search(sentence):
-        return "markup"
+def _sort_out(sentences: list[_Sentence]) -> Prose:
+    # Some scripts have no full stop. Elsewhere a line without one is a heading or a caption in disguise.
+    stops = [sentence.has_stop for sentence in sentences if not sentence.is_item]
+    stop_expected = 2 * sum(stops) >= len(stops)
+    prose = Prose([], Counter())
+    for sentence in sentences:
+        if fault := _fault(sentence, stop_expected):
+            prose.dropped[fault] += 1
+        else:
+            prose.sentences.append(sentence.text)
+    return prose
+
+
+def _fault(sentence: _Sentence, stop_expected: bool) -> str | None:
+    text = sentence.text
     # A formula, a list or a template holds the rest of such a sentence.
-    headless = is_first and sentence[0].islower()
-    unfinished = sentence[-1] in ":;," or (is_item and not ends_sentence(sentence))
-    if headless or unfinished or not any(map(str.isalpha, sentence)):
+    headless = sentence.is_first and text[0].islower() and text[0].title() != text[0]
+    unfinished = not sentence.has_stop and (stop_expected or sentence.is_item or text[-1] in ":;,")
+    if headless or unfinished or not any(map(str.isalpha, text)):
         return "fragment"
-    return None
+    if len(text) > MAX_SENTENCE_CHARACTERS:
+        return "too_long"
+    if _HOLE_WORD in text or _GAP.search(text):
+        return "hole"
+    return "markup" if _MARKUP.search(text) else None

@@ -1,0 +1,154 @@
+"""Wikipedia sources and rescored tables, through the workflow."""
+
+import bz2
+import gzip
+import json
+import subprocess
+import sys
+
+import pytest
+
+import dumps
+from parlata import ROOT
+from parlata.tables import read_mono, read_pairs, write_table
+from server import serving
+from support import shared, workflow
+
+DEMO = ROOT / "resources" / "demo"
+LOCAL = {
+    "type": "wikipedia",
+    "partner": "ita",
+    "dump": str(DEMO / "pmswiki.xml"),
+    "langlinks": str(DEMO / "pmswiki-langlinks.sql"),
+    "partner_dump": str(DEMO / "itwiki.xml"),
+}
+SOURCE = "results/pms/sources/wiki"
+
+
+@pytest.fixture
+def project(tmp_path, labse):
+    """A working directory with downloads of its own, which hold the shared encoder."""
+    folder = tmp_path / "pròva mia"
+    (folder / "downloads" / "encoders").mkdir(parents=True)
+    (folder / "downloads" / "encoders" / labse.name).symlink_to(labse)
+    return folder
+
+
+def config(source, **keys):
+    return {"languages": {"pms": {"sources": {"wiki": source}}}, **keys}
+
+
+def publish_demo(server):
+    def articles(wiki):
+        packed = bz2.compress((DEMO / f"{wiki}.xml").read_bytes())
+        return {"articlesdump": {f"{wiki}-20260101-pages-articles.xml.bz2": packed}}
+
+    links = {
+        "pmswiki-20260101-langlinks.sql.gz": gzip.compress((DEMO / "pmswiki-langlinks.sql").read_bytes())
+    }
+    for wiki in ("pmswiki", "itwiki"):
+        server.publish(wiki, "20260101", articles(wiki) | {"langlinkstable": links})
+
+
+def test_from_a_date_to_pairs_and_monolingual_text(project):
+    italian = "/itwiki/20260101/itwiki-20260101-pages-articles.xml.bz2"
+    source = {"type": "wikipedia", "partner": "ita", "date": "latest"}
+    with serving() as server:
+        publish_demo(server)
+        server.faults[italian] = [500, (429, {"Retry-After": 1})]
+        settings = config(source, wikimedia={"mirror": server.url})
+        settings["languages"]["ita"] = {"sources": {"wiki": {"type": "wikipedia", "date": 20260101}}}
+        workflow(project, f"{SOURCE}/pairs.tsv", "--dry-run", config=settings)
+        assert not server.requests
+        workflow(project, "fetch")
+        assert [headers.get("Range") for _, headers in server.asked(italian)] == [
+            None,
+            "bytes=500-",
+            "bytes=500-",
+        ]
+    workflow(project, f"{SOURCE}/pairs.tsv", "results/ita/sources/wiki/mono.jsonl")
+
+    pairs = list(read_pairs(project / SOURCE / "pairs.tsv"))
+    assert len(pairs) > 60
+    assert all(pair.document and pair.extra["revision"] and pair.extra["partner_revision"] for pair in pairs)
+    left = {line for text in read_mono(project / SOURCE / "mono.jsonl") for line in text.text.split("\n")}
+    assert left and left.isdisjoint(pair.text for pair in pairs)
+    assert {text.language for text in read_mono(project / "results/ita/sources/wiki/mono.jsonl")} == {"ita"}
+    assert "itwiki-20260101" in (project / SOURCE / "reading.json").read_text()
+
+    source["filters"] = {"min_score": 0.9999}
+    planned = workflow(project, f"{SOURCE}/pairs.tsv", "--dry-run", config=settings)
+    assert "clean_pairs" in planned
+    assert "mine_articles" not in planned
+
+
+def test_stubs_are_capped_and_conflicts_and_copies_rejected(project):
+    towns = [(n, f"Borgh{letter}", 200 + 7 * n) for n, letter in enumerate("abcdefgi", start=1)]
+    ours = "{} a l'é un comun dël Piemont con {} abitant.".format
+    theirs = "{} è un comune del Piemonte con {{{{formatnum:{}}}}} abitanti.".format
+    quote = "The river was frozen for the whole of that winter."
+    own = [(n, name, ours(name, size)) for n, name, size in towns] + [(9, "Fium", quote)]
+    partner = [(n, name, theirs(name, size + (n > 6))) for n, name, size in towns] + [(9, "Fium", quote)]
+    unlinked = [(10 + n, f"Cà{name}", f"Cà{name} a l'é na borgà sensa scòla.") for n, name, _ in towns]
+    (project / "own.xml").write_bytes(dumps.plain_dump(own + unlinked))
+    (project / "partner.xml").write_bytes(dumps.plain_dump(partner))
+    (project / "links.sql").write_bytes(dumps.langlinks([(n, "it", name) for n, name, _ in own]))
+    source = LOCAL | {"dump": "own.xml", "partner_dump": "partner.xml", "langlinks": "links.sql", "shards": 2}
+    workflow(project, f"{SOURCE}/pairs.tsv", config=config(source))
+
+    cleaning = json.loads((project / SOURCE / "cleaning.json").read_bytes())["counts"]["pairs"]
+    assert cleaning == {"kept": 3, "template": 3, "number_conflict": 2, "copy": 1}
+    reading = json.loads((project / SOURCE / "reading.json").read_bytes())["counts"]
+    assert reading["monolingual sentences"] == {"mined": 9, "kept": 3, "template": 5}
+
+
+def test_the_published_method_gives_every_sentence_its_nearest(project):
+    sentences = ["Ël gat a deurm an sël let tut ël dì.", "Ël gat a deurm an sël let tuta la neuit."]
+    (project / "own.xml").write_bytes(dumps.plain_dump([(1, "Gat", " ".join([*sentences, "Turin."]))]))
+    partner = f"Oggi piove molto forte in città. {sentences[0]}"
+    (project / "partner.xml").write_bytes(dumps.plain_dump([(1, "Gatto", partner)]))
+    (project / "links.sql").write_bytes(dumps.langlinks([(1, "it", "Gatto")]))
+    files = {"dump": "own.xml", "partner_dump": "partner.xml", "langlinks": "links.sql"}
+    workflow(project, f"{SOURCE}/pairs.tsv", config=config(LOCAL | files | {"method": "cosine"}))
+    kept = [pair.texts for pair in read_pairs(project / SOURCE / "pairs.tsv")]
+    assert kept == [(sentence, sentences[0]) for sentence in sentences]
+    (rejected,) = read_pairs(project / SOURCE / "rejected.tsv")
+    assert "min_score 0.85" in rejected.extra["detail"]
+
+
+def test_a_noisy_table_is_rescored(project):
+    true = [
+        ("Ël treno a part da la stassion a eut ore.", "Il treno parte dalla stazione alle otto."),
+        ("Mia seur a travaja ant na botega ëd lìber.", "Mia sorella lavora in un negozio di libri."),
+        ("La fiòca a l'ha coatà tute le montagne.", "La neve ha coperto tutte le montagne."),
+    ]
+    false = [
+        ("Ij pom ëd nòst giardin a son madur.", "Il consiglio ha approvato il nuovo bilancio."),
+        ("Doman i andoma a trové nòstra nòna.", "Questo ponte fu costruito dai soldati."),
+    ]
+    write_table(project / "noisy.tsv", ["pms", "ita"], true + false)
+    source = {"type": "parallel", "partner": "ita", "path": "noisy.tsv", "rescore": True}
+    workflow(project, f"{SOURCE}/pairs.tsv", config=config(source))
+    assert [pair.texts for pair in read_pairs(project / SOURCE / "pairs.tsv")] == true
+    rejected = read_pairs(project / SOURCE / "rejected.tsv")
+    assert [(pair.texts, pair.extra["reason"]) for pair in rejected] == [
+        (texts, "low_score") for texts in false
+    ]
+
+
+@pytest.mark.parametrize(("language", "precision", "recall"), [("scn", 0.96, 0.93), ("pms", 0.95, 0.80)])
+def test_accuracy_on_the_reference_wikis(project, language, precision, recall):
+    folder = shared(f"bench/wiki-{language}")
+    names = {
+        "dump": f"{language}wiki*.xml.bz2",
+        "langlinks": "*.sql.gz",
+        "partner_dump": "itwiki*.xml.bz2",
+        "partner_index": "itwiki*.txt.bz2",
+    }
+    source = LOCAL | {key: str(next(folder.glob(name))) for key, name in names.items()}
+    pairs = f"results/{language}/sources/wiki/pairs.tsv"
+    workflow(project, pairs, config={"languages": {language: {"sources": {"wiki": source}}}})
+    scorer = [sys.executable, shared("bench/score_pairs.py"), folder / "gold.tsv", project / pairs]
+    scores = json.loads(subprocess.check_output(scorer))
+    assert scores["precision"] >= precision
+    assert scores["recall"] >= recall
