@@ -1,5 +1,6 @@
 # The config, and the names that all rules share.
 
+import shlex
 import sys
 from functools import partial
 from pathlib import Path
@@ -15,6 +16,9 @@ from parlata.wiring.code import job, packs
 from parlata.wiring.plan import CORPUS, LANG, LOGS, MODEL, PART, SCORES, SOURCE, TEST_SET, TRANSLATION
 from parlata.wiring.plan import Plan, one_of
 from parlata.wiring.run import Run
+
+# Snakemake puts this path into shell commands unquoted, which fails in a folder with a space.
+sys.executable = shlex.quote(sys.executable)
 
 ENV = str(ROOT / "envs" / "main.yaml")
 JOB = str(ROOT / "workflow_scripts" / "run_job.py")

@@ -1,5 +1,6 @@
 import os
 import subprocess
+import sys
 
 import pytest
 
@@ -77,3 +78,12 @@ def test_no_stage_imports_a_later_one():
         for path in (ROOT / "workflow_scripts/parlata" / stage).rglob("*.py"):
             imported = {name.split(".")[1] for name in code._imports(path) if "." in name}
             assert imported.isdisjoint(stages[index + 1 :]), path
+
+
+def test_jobs_run_from_a_checkout_with_a_space_in_its_path(tmp_path):
+    (tmp_path / "my env").symlink_to(sys.prefix)
+    (tmp_path / "text.txt").write_text("Bon dì.")
+    config = {"languages": {"fur": {"sources": {"text": {"type": "monolingual", "path": "text.txt"}}}}}
+    _, *arguments = command(tmp_path, "results/fur/sources/text/mono.jsonl", config=config)
+    subprocess.run([tmp_path / "my env/bin/python", "-m", "snakemake", *arguments], check=True)
+    assert "Bon dì." in (tmp_path / "results/fur/sources/text/mono.jsonl").read_text()

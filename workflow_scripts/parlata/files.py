@@ -17,6 +17,7 @@ from xopen import xopen
 
 from parlata.errors import ParlataError
 
+ASIDE = ".part-"
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 
 
@@ -70,7 +71,7 @@ def remove(path: Path) -> None:
 def written_aside(path: Path) -> Iterator[Path]:
     """Yield a name for a new file or folder, which becomes `path` only if the block succeeds."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    aside = path.with_name(f".part-{os.getpid()}-{path.name}")
+    aside = path.with_name(f"{ASIDE}{os.getpid()}-{path.name}")
     try:
         yield aside
         if aside.is_dir():

@@ -8,7 +8,7 @@ from parlata.config.project import Split
 from parlata.corpus.draw import draw, target_size
 from parlata.corpus.guard import Guard
 from parlata.errors import ParlataError
-from parlata.files import file_digest, read_json, read_lines, write_json, write_lines
+from parlata.files import ASIDE, file_digest, read_json, read_lines, write_json, write_lines
 from parlata.notes import Notes
 from parlata.tables import Languages, Pair, read_pairs, write_pairs
 
@@ -82,7 +82,7 @@ def _freeze(
         )
 
     frozen.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=frozen.parent, prefix=".part-") as scratch:
+    with tempfile.TemporaryDirectory(dir=frozen.parent, prefix=ASIDE) as scratch:
         aside = Path(scratch, frozen.name)
         aside.mkdir()
         write_pairs(aside / "test.tsv", languages, drawn.test, ["source"])

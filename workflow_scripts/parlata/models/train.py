@@ -53,6 +53,8 @@ def train_model(
         tables = [
             table for table, stage_index in zip(train, train_stages, strict=True) if stage_index == index
         ]
+        if not tables:
+            raise ParlataError(f"'{name}' needs the training set '{stage.training_set}', which is absent.")
         trained = list(map(table_languages, tables))
         valid_tables = [table for table in valid if table_languages(table) in trained]
         key = short_digest(key, stage.model_dump_json(), *map(_text_digest, (*tables, *valid_tables)))

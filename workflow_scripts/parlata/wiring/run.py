@@ -10,6 +10,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from parlata.config.project import Config
+from parlata.files import ASIDE, remove
 from parlata.report.closing import failures, language_summary, score_summary
 from parlata.wiring.corpora import Corpora
 from parlata.wiring.plan import LANG, Plan, Wildcards
@@ -38,7 +39,7 @@ class Run:
         return lambda wildcards: announced()
 
     def lock(self) -> None:
-        """Unlike Snakemake's lock, this one does not outlive a killed run."""
+        """Claim the results and clear what a killed run left. Snakemake's lock would outlive a kill."""
         for results in sorted({results for results, _ in self._languages()}):
             self._locks.append(FileLock(Path(results, ".lock")))
             try:
@@ -47,6 +48,8 @@ class Run:
                 sys.exit(
                     f"Another run is writing to {results}. Wait for it, or choose another 'results' folder."
                 )
+            for leftover in list(Path(results).rglob(f"{ASIDE}*")):
+                remove(leftover)
 
     def report_success(self) -> None:
         built = {str(path) for job in self._workflow.dag.jobs for path in job.output}
