@@ -1,4 +1,4 @@
-"""Downloads. These rules run where there is a network, and never again just because code changed."""
+# Downloads. These rules run where there is a network, and never again just because code changed.
 
 
 rule download_file:

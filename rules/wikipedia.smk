@@ -1,4 +1,4 @@
-"""From Wikipedia's dumps to mined links and monolingual text; and the same scoring for a noisy table."""
+# From Wikipedia's dumps to mined links and monolingual text; and the same scoring for a noisy table.
 
 from parlata.wiring import wikipedia
 from parlata.wiring.wikipedia import WHOLE, WIKI

@@ -26,7 +26,7 @@ def run(scratch, arguments):
     if not (SHARED / "bench").exists():
         sys.exit(f"This benchmark needs the dumps in {SHARED / 'bench'}.")
     encoder = prepared_labse()
-    sentences, seconds, embedded, links = [], 0, 0, 0
+    sentences, seconds, cached_seconds, embedded, links = [], 0, 0, 0, 0
     for language in WIKIS:
         folder = scratch / language
         inputs = _read(language, folder)
@@ -34,9 +34,9 @@ def run(scratch, arguments):
             s: None for path in inputs[:2] for article in read_articles(path) for s in article.sentences
         }
         cache, mined, notes = folder / "cache.sqlite", folder / "mined.tsv", folder / "notes.json"
-        started = time.process_time()
-        mine_articles(*inputs, encoder, cache, (language, "ita"), "margin", 0, 1, mined, notes, threads=1)
-        seconds += time.process_time() - started
+        job = (*inputs, encoder, cache, (language, "ita"), "margin", 0, 1, mined, notes)
+        seconds += _seconds(mine_articles, *job, threads=1)
+        cached_seconds += _seconds(mine_articles, *job, threads=1)
         links += sum(pair.score >= MINED.min_score for pair in read_pairs(mined))
         with closing(sqlite3.connect(cache)) as database:
             embedded += database.execute("SELECT COUNT(*) FROM vectors").fetchone()[0]
@@ -52,10 +52,17 @@ def run(scratch, arguments):
         "embedded": embedded,
         "links": links,
         "seconds": round(seconds, 1),
+        "seconds_with_cache": round(cached_seconds, 1),
         "baseline_sample": size,
         "baseline_seconds": round(baseline_seconds, 1),
         "ratio": round(baseline_seconds / seconds, 2),
     }
+
+
+def _seconds(function, *arguments, **options):
+    started = time.process_time()
+    function(*arguments, **options)
+    return time.process_time() - started
 
 
 def _read(language, folder):
@@ -81,9 +88,7 @@ def _baseline(model_folder, sentences, size):
     model = SentenceTransformer(model_folder, device="cpu", local_files_only=True)
     loading = time.process_time() - started
     sample = random.Random(0).sample(sentences, size)
-    started = time.process_time()
-    model.encode(sample, batch_size=_BATCH)
-    embedding = time.process_time() - started
+    embedding = _seconds(model.encode, sample, batch_size=_BATCH)
     return loading + embedding * _padded_tokens(model, sentences) / _padded_tokens(model, sample)
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import chain
+from itertools import chain, pairwise
 from math import log
 
 import numpy as np
@@ -32,11 +32,12 @@ class _Side:
         return csr_array((np.ones(len(self.tokens), np.float32), self.tokens, self.bounds))
 
     def best_in_each_sentence(self, by_word: Matrix) -> Matrix:
-        return np.maximum.reduceat(by_word[self.tokens], self.bounds[:-1])
+        rows = np.ascontiguousarray(by_word)
+        return np.array([rows[self.tokens[start:end]].max(axis=0) for start, end in pairwise(self.bounds)])
 
     def mean_in_each_sentence(self, by_word: Matrix, weights: Matrix) -> Matrix:
-        totals = np.add.reduceat((by_word * weights[:, None])[self.tokens], self.bounds[:-1])
-        return totals / np.add.reduceat(weights[self.tokens], self.bounds[:-1])[:, None]
+        counts = self.counts()
+        return counts @ (by_word * weights[:, None]) / (counts @ weights)[:, None]
 
 
 class WordMatches:
