@@ -7,6 +7,7 @@ min_version("9.27")
 
 include: "rules/common.smk"
 include: "rules/fetch.smk"
+include: "rules/encoder.smk"
 include: "rules/texts.smk"
 include: "rules/translations.smk"
 include: "rules/tuning.smk"

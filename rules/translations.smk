@@ -82,23 +82,3 @@ rule align_translations:
         thresholds=lambda w: plan.config(w).encoder.thresholds.plain(),
     script:
         JOB
-
-
-rule measure_encoder:
-    """The encoder's mean cosines for unrelated and for translated sentences."""
-    input:
-        encoder=f"{plan.downloads}/encoders/{{encoder}}",
-        sample=ancient(ROOT / "resources" / "calibration.tsv"),
-    output:
-        scale=f"{plan.downloads}/scales/{{encoder}}.json",
-    log:
-        f"{plan.downloads}/logs/{{encoder}}.scale.log",
-    conda:
-        ENV
-    resources:
-        mem_mb=4000,
-        runtime=20,
-    params:
-        job=job("align.scale:measure_scale"),
-    script:
-        JOB

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from parlata.align.laser import LaserEncoder
 from parlata.files import read_json
 
 Vectors = NDArray[np.float32]
@@ -26,9 +27,12 @@ class Encoder(Protocol):
 
 def load_encoder(folder: Path, threads: int) -> Encoder:
     """The fastest way to run a prepared encoder here. Weights are loaded on first use."""
+    about = read_json(folder / "encoder.json")
+    if about.get("runtime") == "laser":
+        return LaserEncoder(about, threads)
     if ctranslate2.get_cuda_device_count():
         return TorchEncoder(folder, "cuda", threads)
-    if read_json(folder / "encoder.json").get("runtime") == "torch":
+    if about.get("runtime") == "torch":
         return TorchEncoder(folder, "cpu", threads)
     return QuantisedEncoder(folder, threads)
 

@@ -14,7 +14,7 @@ from parlata.config.encoder import Thresholds
 from parlata.files import read_json
 from parlata.notes import Notes
 from parlata.progress import progress
-from parlata.sources.bitext import Bitext, Sentence, read_bitexts
+from parlata.sources.bitext import UNKNOWN, Bitext, Sentence, read_bitexts
 from parlata.tables import Languages, MonoText, Pair, pair_writer, write_mono
 
 # A longer section is cut into stretches of this many links, so that a book can be split into sets.
@@ -50,8 +50,16 @@ def align_translations(
     ):
         for bitext in progress(read_bitexts(sentences), "Aligning", unit=" documents"):
             found = aligner.align(bitext.sides, thresholds)
-            for pair in pairs(bitext, found):
+            # Such sentences are aligned first, or their translations would look for other partners.
+            legible = [pair for pair in _pairs(bitext, found) if UNKNOWN not in pair.text + pair.partner_text]
+            for pair in legible:
                 write(pair)
+            noted.count("links", "written", len(legible))
+            if lost := len(found) - len(legible):
+                noted.count("links", "a glyph is no known letter", lost)
+                noted.warnings.append(
+                    f"{bitext.name}: {lost} pairs were left out: a glyph is no known letter."
+                )
             unaligned += _unaligned(bitext, found, languages, noted)
             if not found:
                 empty = [code for code, side in zip(languages, bitext.sides, strict=True) if not side]
@@ -61,7 +69,7 @@ def align_translations(
     noted.write(notes)
 
 
-def pairs(bitext: Bitext, links: list[Link]) -> Iterator[Pair]:
+def _pairs(bitext: Bitext, links: list[Link]) -> Iterator[Pair]:
     part = 0
     for _, section in groupby(links, lambda link: bitext.sides[0][link.ours.start].section):
         for index, link in enumerate(section):
@@ -82,8 +90,9 @@ def _place(sentences: Sequence[Sentence], unit: str) -> str:
 
 def _unaligned(bitext: Bitext, links: list[Link], languages: Languages, notes: Notes) -> Iterator[MonoText]:
     for code, side, used in zip(languages, bitext.sides, linked(links), strict=True):
-        left = [sentence.text for index, sentence in enumerate(side) if index not in used]
+        left = [x.text for index, x in enumerate(side) if index not in used and UNKNOWN not in x.text]
         notes.count(f"{code} sentences", "aligned", len(used))
         notes.count(f"{code} sentences", "no translation found", len(left))
+        notes.count(f"{code} sentences", "a glyph is no known letter", len(side) - len(used) - len(left))
         if left:
             yield MonoText(f"{bitext.name}/{code}", bitext.name, code, "\n".join(left))

@@ -8,7 +8,7 @@ from parlata.config.base import File, LanguageCode, Settings
 
 
 class Diagnostics(Settings):
-    """The same sentences in several languages, for the target `{results}/{lang}/diagnostics/retrieval.tsv`."""
+    """The same sentences in several languages, for `{results}/{lang}/diagnostics/retrieval.tsv`."""
 
     texts: dict[LanguageCode, File] = Field(min_length=2)
     """A line-parallel text file for each language. Text types are compared with the first other language."""

@@ -6,6 +6,8 @@ from pydantic import Field
 
 from parlata.config.base import Settings
 
+LASER = "laser"
+
 
 class Thresholds(Settings):
     """Where the aligner of `journal` and `documents` sources draws its lines with this encoder."""
@@ -21,7 +23,9 @@ class EncoderSettings(Settings):
     """The sentence encoder that aligns and mines: a model's name, or a block with these keys."""
 
     model: str = "sentence-transformers/LaBSE"
-    """A sentence-transformers model, by its Hugging Face name or its folder."""
+    """A sentence-transformers model, by its Hugging Face name or its folder; or `laser`."""
+    laser_python: str = "python"
+    """The Python of an environment made from `envs/laser.yaml`. Not needed with `--sdm conda`."""
     thresholds: Thresholds = Field(default_factory=Thresholds)
     """The aligner's thresholds."""
 

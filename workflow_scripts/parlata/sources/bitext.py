@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from parlata.files import read_lines, write_lines
 
+UNKNOWN = "\ufffd"  # Stands for a glyph that is no known letter.
+
 
 class Sentence(NamedTuple):
     """A sentence, or a line of verse."""
@@ -27,7 +29,7 @@ class Bitext(NamedTuple):
 
 
 def placed(texts: list[str], lines: list[str], places: list[str]) -> Iterator[Sentence]:
-    """A paragraph's sentences, each with the places of its lines. `lines` add up to `texts` joined by spaces."""
+    """A paragraph's sentences, with the places of their lines. `lines` add up to `texts` with spaces."""
     ends = list(accumulate(map(len, lines)))
     start = 0
     for text in texts:

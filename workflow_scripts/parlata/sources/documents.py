@@ -32,7 +32,7 @@ def read_documents(
         for path in paths:
             with left_out_if_unreadable(path, noted):
                 if is_pdf(path):
-                    return "p.", list(flow.sentences(read_passages(path, [language], noted), language, noted))
+                    return "p.", list(flow.sentences(read_passages(path, [language], noted), language))
                 return "line", list(read_sentences(path, language, one_sentence_per_line))
         return "", []
 

@@ -6,6 +6,7 @@ from parlata.notes import Notes
 from parlata.sources.bitext import Bitext, write_bitexts
 from parlata.sources.pdf import flow
 from parlata.sources.pdf.languages import sides
+from parlata.sources.pdf.page import Passage
 from parlata.sources.pdf.reader import left_out_if_unreadable, read_passages
 from parlata.tables import Languages
 
@@ -22,13 +23,8 @@ def read_journal(pdf: Path, name: str, languages: Languages, sentences: Path, no
 def read_issue(pdf: Path, name: str, languages: Languages, notes: Notes) -> Bitext:
     """Every layout comes down to this: each language's passages, in reading order."""
     passages = read_passages(pdf, languages, notes)
-    labels = sides(passages, languages)
-    ours, theirs = (
-        list(
-            flow.sentences(
-                [p for p, label in zip(passages, labels, strict=True) if label == side], code, notes
-            )
-        )
-        for side, code in enumerate(languages)
-    )
+    streams: tuple[list[Passage], list[Passage]] = ([], [])
+    for passage, side in zip(passages, sides(passages, languages), strict=True):
+        streams[side].append(passage)
+    ours, theirs = map(list, map(flow.sentences, streams, languages))
     return Bitext(name, ("p.", "p."), (ours, theirs))

@@ -9,7 +9,7 @@ from parlata.sources.bitext import Sentence, placed
 from parlata.text.sentences import ends_sentence, split_sentences
 from parlata.text.tidy import tidy
 
-_WRAP_WIDTHS = range(55, 135)
+_WRAP_WIDTHS = range(40, 135)
 
 
 def read_sentences(path: Path, language: str, one_sentence_per_line: bool) -> Iterator[Sentence]:

@@ -95,7 +95,7 @@ def band_around(points: Array, rows: int, columns: int) -> Band:
 
 
 def links_in(band: Band) -> Iterator[tuple[range, range, Array]]:
-    """Every link that the band allows, in stretches, each after the sentences of each side that it touches."""
+    """Every link that the band allows, a stretch at a time, after the sentences that the stretch touches."""
     ours, theirs = len(band.low) - 1, band.high[-1]
     for top in range(0, ours + 1, _STRETCH_ROWS):
         bottom = min(top + _STRETCH_ROWS, ours + 1)

@@ -7,7 +7,7 @@ import numpy as np
 
 from parlata.align.encoder import Vectors
 from parlata.align.monotonic.band import band_around, links_in
-from parlata.align.monotonic.features import encoder_features, form_features, word_features
+from parlata.align.monotonic.features import encoder_features, link_features
 from parlata.align.monotonic.lattice import Lattice, is_skip
 from parlata.align.monotonic.lexical import WordModel
 from parlata.align.monotonic.lexicon import learn_lexicon
@@ -16,7 +16,7 @@ from parlata.align.monotonic.weights import WITH_SENTENCE_VECTORS, WITH_WORDS, W
 from parlata.align.monotonic.word_vectors import unit
 from parlata.align.scale import Scale
 
-_HOPELESS = -25  # A score that no link on a likely path has.
+_HOPELESS = -16  # A score that no link on a likely path has.
 _PLAUSIBLE, _SURE = 1e-5, 0.7  # Probabilities.
 
 
@@ -58,7 +58,7 @@ def find_candidates(
     ratio = _length_ratio(ours, theirs, anchors)
 
     def scored(links: Array, evidence: Array) -> Array:
-        return weights.score(form_features(ours, theirs, links, ratio) | word_features(evidence))
+        return weights.score(link_features(ours, theirs, links, evidence, ratio))
 
     def candidates(links: Array, scores: Array) -> Candidates:
         cosines = _summed_cosines(vectors, links) if vectors else np.full(len(links), np.nan)

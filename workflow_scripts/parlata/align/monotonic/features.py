@@ -7,10 +7,11 @@ from parlata.align.monotonic.lexical import LONGEST
 from parlata.align.monotonic.side import Array, Side
 
 Features = dict[str, Array]
+_SAME_TOPIC = 0.15  # The evidence a word that neighbouring sentences reach without being translations.
 
 
-def form_features(ours: Side, theirs: Side, links: Array, length_ratio: float) -> Features:
-    """Lengths, punctuation and shape. `length_ratio` is their letters for each of ours."""
+def link_features(ours: Side, theirs: Side, links: Array, evidence: Array, length_ratio: float) -> Features:
+    """`evidence` comes from the word model. `length_ratio` is their letters for each of ours."""
     i, j, a, b = links.T
     our_letters = (ours.letters[i + a] - ours.letters[i]) * length_ratio**0.5
     their_letters = (theirs.letters[j + b] - theirs.letters[j]) / length_ratio**0.5
@@ -23,7 +24,9 @@ def form_features(ours: Side, theirs: Side, links: Array, length_ratio: float) -
 
     of_links = {
         "link": np.ones(len(links)),
-        "tens_of_words": words / 10,
+        "evidence": (evidence - _SAME_TOPIC * words) / 10,
+        # The first few matching words say more than the next few.
+        "damped_evidence": np.arcsinh(evidence / 8),
         "log_words": np.log(words),
         "length_gap": np.log1p((our_letters - their_letters) ** 2 / (3 * letters + 30)),
         "same_ending": ours.endings[i + a - 1] == theirs.endings[j + b - 1],
@@ -33,16 +36,15 @@ def form_features(ours: Side, theirs: Side, links: Array, length_ratio: float) -
         "joints_in_brackets": joints(ours.in_brackets, theirs.in_brackets),
         "joints_between_paragraphs": joints(ours.opens_paragraph, theirs.opens_paragraph),
     }
-    of_skips = {"skip": np.ones(len(links)), "skip_log_words": np.log(words)}
+    of_skips = {
+        "skip": np.ones(len(links)),
+        "skip_log_words": np.log(words),
+        "skip_words": np.minimum(words, 30) / 10,
+    }
     skip = is_skip(links)
     return {name: value * ~skip for name, value in of_links.items()} | {
         name: value * skip for name, value in of_skips.items()
     }
-
-
-def word_features(evidence: Array) -> Features:
-    """The first few matching words say more than the next few."""
-    return {"evidence": evidence / 10, "damped_evidence": np.arcsinh(evidence / 8)}
 
 
 def encoder_features(links: Array, excess: Array) -> Features:

@@ -27,7 +27,9 @@ class _Stretch:
         """Scale each column to average 1 over this text: P(word | the column's word) / P(word)."""
         padding = max(0, _BACKGROUND - len(self.words))
         total = np.bincount(self.words).astype(np.float32) @ affinity
-        return affinity / ((total + padding) / (len(self.words) + padding))
+        # The padding is like the text without the one word that may be the translation.
+        usual = (total - affinity.max(axis=0) + 2) / len(self.words)
+        return affinity / ((total + padding * usual.clip(1)) / (len(self.words) + padding))
 
 
 class WordModel:

@@ -6,11 +6,11 @@ from statistics import median_low
 
 import regex
 
+from parlata.sources.pdf.contents import LEADER
 from parlata.sources.pdf.page import Column, Line, Style, usual_style
 from parlata.text.sentences import ends_sentence
 
 TEXT, HEADING = "running text", "heading"
-_LEADER = regex.compile(r"(?:[.·…_] ?){5,} ?\w{1,5}$")
 _CAPTION_LABEL = regex.compile(r"\p{Lu}\p{L}{2,11}\.? \d{1,3}(?:\.\d+)?(?:[.:]| [-–—]) \p{Lu}")
 _NOTE_LABEL = regex.compile(r"[\[(]?\d{1,3}[\]).]? |[*†‡]")
 _SMALLER, _LARGER = 0.93, 1.12
@@ -21,12 +21,10 @@ def classify(column: Column, style: Style) -> list[tuple[str, list[Line]]]:
     size = _body_size(column.lines, style.size)
     blocks = list(_blocks(column.lines))
     last_body = max((line.baseline for line in column.lines if line.size >= _SMALLER * size), default=0)
-    if _is_contents(column):
-        return [("contents", block) for block in blocks]
     body = [line for line in column.lines if _SMALLER <= line.size / size <= _LARGER] or column.lines
     return [
         ("program code", block)
-        if not style.monospaced and 2 * sum(line.monospaced for line in block) > len(block)
+        if not style.monospaced and 3 * sum(line.monospaced for line in block) > len(block)
         else (_kind(block, column, body, size, at_foot=block[0].baseline > last_body), block)
         for block in blocks
     ]
@@ -60,7 +58,7 @@ def _blocks(lines: list[Line]) -> Iterator[list[Line]]:
             or not _SMALLER <= line.size / before.size <= 1 / _SMALLER
             or line.has_initial
             or (emphases[0] != emphases[1] and paused and not runs_on)
-            or _LEADER.search(before.text)
+            or LEADER.search(before.text)
         ):
             yield block
             block = []
@@ -72,17 +70,11 @@ def _in_capitals(line: Line) -> bool:
     return line.text.isupper() and sum(map(str.isalpha, line.text)) > 3
 
 
-def _is_contents(column: Column) -> bool:
-    """Most lines end in a page number that is no less than the one above."""
-    numbers = [int(end[1]) for line in column.lines if (end := regex.search(r"\D[ .](\d{1,3})$", line.text))]
-    return len(numbers) > max(3, len(column.lines) / 2) and numbers == sorted(numbers)
-
-
 def _kind(block: list[Line], column: Column, body: list[Line], size: float, at_foot: bool) -> str:
     text = " ".join(line.text for line in block)
     scale = block[0].size / size
     left, right = min(line.left for line in body), max(line.right for line in body)
-    if _LEADER.search(text):
+    if LEADER.search(text):
         return "contents"
     if sum(map(str.isalpha, text)) < 0.45 * len(text.replace(" ", "")) and not _may_end_paragraph(
         block, column

@@ -97,9 +97,7 @@ def _side_by_side(band: list[Line], x: float) -> int:
 def _rows(pieces: list[Line]) -> list[list[Line]]:
     rows: list[list[Line]] = []
     for piece in sorted(pieces, key=lambda piece: piece.baseline):
-        if rows and piece.baseline - rows[-1][0].baseline < 0.5 * min(
-            piece.size * 1.3, rows[-1][0].size * 1.3
-        ):
+        if rows and piece.baseline - rows[-1][0].baseline < 0.65 * min(piece.size, rows[-1][0].size):
             rows[-1].append(piece)
         else:
             rows.append([piece])

@@ -3,16 +3,14 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from parlata.notes import Notes
 from parlata.sources.bitext import Sentence, placed
-from parlata.sources.pdf.glyphs import UNMAPPED
 from parlata.sources.pdf.hyphens import Vocabulary
 from parlata.sources.pdf.page import Passage
 from parlata.sources.pdf.passages import HYPHENS, LIST_LABEL
 from parlata.text.sentences import ends_sentence, split_sentences
 
 
-def sentences(passages: list[Passage], language: str, notes: Notes) -> Iterator[Sentence]:
+def sentences(passages: list[Passage], language: str) -> Iterator[Sentence]:
     vocabulary = Vocabulary(line for passage in passages for line in passage.lines)
     section = 0
     for paragraph in _paragraphs(passages):
@@ -23,11 +21,9 @@ def sentences(passages: list[Passage], language: str, notes: Notes) -> Iterator[
         parts = [*(vocabulary.join(before, after) for before, after in pairwise(lines)), lines[-1]]
         texts = ["".join(parts)] if first.verse else split_sentences("".join(parts), language)
         for sentence in placed(texts, parts, pages):
-            if UNMAPPED.search(sentence.text):
-                notes.count(f"{language} sentences", "a glyph is no known letter")
-            else:
-                opens = sentence.opens_paragraph and not first.verse
-                yield sentence._replace(section=section, opens_paragraph=opens)
+            yield sentence._replace(
+                section=section, opens_paragraph=sentence.opens_paragraph and not first.verse
+            )
 
 
 def _paragraphs(passages: list[Passage]) -> list[list[Passage]]:

@@ -34,9 +34,6 @@ def remove_furniture(pages: list[Page], body_size: float, notes: Notes) -> None:
         page.lines = [line for line in page.lines if line not in furniture]
         notes.count("lines", "running head or page number", len(furniture))
         removed.append(furniture)
-        numbers = set(_line_numbers(page))
-        page.lines = [line for line in page.lines if line not in numbers]
-        notes.count("lines", "line number", len(numbers))
     _label(pages, removed)
 
 
@@ -71,6 +68,12 @@ def _running_lines(outer: dict[Page, list[Line]]) -> set[Line]:
 
 def _wording(line: Line) -> tuple[str, int]:
     return regex.sub(r"[\d\s]+", "", line.text), round(line.baseline / 12)
+
+
+def remove_line_numbers(page: Page, notes: Notes) -> None:
+    for number in list(_line_numbers(page)):
+        page.lines.remove(number)
+        notes.count("lines", "line number")
 
 
 def _line_numbers(page: Page) -> Iterator[Line]:

@@ -1,5 +1,6 @@
 """Turn a page's glyphs into pieces of lines, mending what the text layer gets wrong."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ import pymupdf
 import regex
 
 from parlata.notes import Notes
+from parlata.sources.bitext import UNKNOWN
 from parlata.sources.pdf.page import Box, Line, Page
 from parlata.text.tidy import tidy
 
@@ -24,7 +26,7 @@ _ACCENTS = dict(
     )
 )
 _NOTE_MARK = regex.compile(r"[\[(]?(?:[\d*†‡§¶]+(?:[,–-]\d+)*)[\])]?")
-UNMAPPED = regex.compile(r"[\ufffd\p{Co}]")
+_PRIVATE = regex.compile(r"\p{Co}")
 # Word processors draw bullets from symbol fonts.
 _BULLET = regex.compile(r"^[\uf000-\uf0ff](?= |$)")
 # Gaps in ems: the least that shows a space glyph to be real, and the least that stands for a missing one.
@@ -40,21 +42,25 @@ class _Glyph:
     right: float
     baseline: float
     size: float
+    font: str
     flags: int
     after_space: bool = False
+    gap: float = 0  # Before it, in ems, beyond any letter-spacing.
 
 
 def read_page(page: Any, notes: Notes) -> Page:
     """The page's upright text in pieces, none of which crosses a gap wider than a word space."""
     if page.rotation:
         page.remove_rotation()
-    lines: list[Line] = []
-    for block in page.get_text("rawdict", flags=_FLAGS)["blocks"]:
-        for line in block["lines"]:
-            if line["dir"][0] < 0.99:
-                notes.count("lines", "not upright")
-            else:
-                lines += map(_line, _pieces(_without_marks(_with_accents(_glyphs(line)), notes)))
+    drawn_lines = [
+        line for block in page.get_text("rawdict", flags=_FLAGS)["blocks"] for line in block["lines"]
+    ]
+    upright = [line for line in drawn_lines if line["dir"][0] > 0.99]
+    notes.count("lines", "not upright", len(drawn_lines) - len(upright))
+    rows = [_with_spaces(_without_marks(_with_accents(_glyphs(line)), notes)) for line in upright]
+    _doubt_misnamed([glyph for row in rows for glyph in row])
+    edges = _column_edges([row for row in rows if row])
+    lines = [_line(piece) for row in rows for piece in _pieces(row, edges)]
     # Bold is sometimes faked by printing a line twice.
     lines = list({(x.text, round(x.left / 3), round(x.baseline / 3)): x for x in lines if x.text}.values())
     drawn = [(kind, Box(*box)) for kind, box in page.get_bboxlog()]
@@ -68,20 +74,20 @@ def read_page(page: Any, notes: Notes) -> Page:
         lines=lines,
         pictures=[box for box in images + shapes if min(box.right - box.left, box.bottom - box.top) > 20],
         scanned=covered or any(kind == "ignore-text" for kind, _ in drawn),
-        unmapped=sum(len(UNMAPPED.findall(line.text)) for line in lines),
+        unmapped=sum(line.text.count(UNKNOWN) for line in lines),
     )
 
 
 def _glyphs(line: dict[str, Any]) -> list[_Glyph]:
     glyphs, after_space = [], False
     for span in line["spans"]:
-        size, flags = span["size"], span["flags"]
+        style = span["size"], span["font"], span["flags"]
         for char in span["chars"]:
             if char["c"].isspace():
                 after_space = True
             else:
                 left, _, right, _ = char["bbox"]
-                glyphs.append(_Glyph(char["c"], left, right, char["origin"][1], size, flags, after_space))
+                glyphs.append(_Glyph(char["c"], left, right, char["origin"][1], *style, after_space))
                 after_space = False
     return glyphs
 
@@ -124,19 +130,47 @@ def _is_exponent(before: list[_Glyph], run: list[_Glyph]) -> bool:
     return not run[0].after_space and bool(regex.search(r"(?: 10| \d|\d ?[kcdm]?m)$", tail))
 
 
-def _pieces(glyphs: list[_Glyph]) -> Iterator[list[_Glyph]]:
-    """Cut at wide gaps, and settle which glyphs truly follow a space."""
+def _with_spaces(glyphs: list[_Glyph]) -> list[_Glyph]:
+    """Settle which glyphs truly follow a space."""
     gaps = [(after.left - before.right) / (after.size or 1) for before, after in pairwise(glyphs)]
     # Letter-spaced words have gaps between all their letters.
-    tracking = max(0, median(gaps)) if len(gaps) > 3 else 0
-    gaps = [gap - tracking for gap in gaps]
+    tracking = max(0, median(gaps)) if len(gaps) > 5 else 0
     for glyph, gap in zip(glyphs[1:], gaps, strict=True):
-        glyph.after_space = gap > (_REAL_SPACE if glyph.after_space else _IMPLIED_SPACE)
-    # Justification widens all of a line's spaces alike, so a gutter is a gap that is like no other.
-    spaces = Counter(round(gap, 1) for gap in gaps if gap > _NARROWEST_GUTTER)
+        glyph.gap = gap - tracking
+        glyph.after_space = glyph.gap > (_REAL_SPACE if glyph.after_space else _IMPLIED_SPACE)
+    return glyphs
+
+
+def _doubt_misnamed(glyphs: list[_Glyph]) -> None:
+    """Some fonts keep another letter in the slot of an accented vowel. Its width gives it away."""
+    plain = {(g.text, g.font, g.size): g.right - g.left for g in glyphs if g.text in "aeou"}
+    for glyph in glyphs:
+        if not glyph.text.isascii():
+            width = plain.get((unicodedata.normalize("NFD", glyph.text)[0], glyph.font, glyph.size))
+            if width and glyph.right - glyph.left > 1.3 * width:
+                glyph.text = UNKNOWN
+
+
+def _column_edges(rows: list[list[_Glyph]]) -> list[float]:
+    """Where words start on most of the rows that reach there. A gutter can be as narrow as a word space."""
+    starts = Counter(
+        round(g.left, 1) for row in rows for g in row if g is row[0] or g.gap > _NARROWEST_GUTTER
+    )
+    return [
+        x
+        for x, count in starts.items()
+        if count > 2 and 2 * count > sum(row[0].left - 0.2 < x < row[-1].right for row in rows)
+    ]
+
+
+def _pieces(glyphs: list[_Glyph], edges: list[float]) -> Iterator[list[_Glyph]]:
+    if _has_one_width(glyphs):  # On a typewriter's grid, spaces line up by chance.
+        edges = []
     start = 0
-    for index, gap in enumerate(gaps, start=1):
-        if gap > _WIDEST_SPACE or (gap > _NARROWEST_GUTTER and spaces[round(gap, 1)] == 1):
+    for index, glyph in enumerate(glyphs):
+        if glyph.gap > _NARROWEST_GUTTER and (
+            glyph.gap > _WIDEST_SPACE or any(abs(glyph.left - x) < 0.3 for x in edges)
+        ):
             yield glyphs[start:index]
             start = index
     if glyphs:
@@ -154,7 +188,7 @@ def _line(glyphs: list[_Glyph]) -> Line:
     word_end = next((before for before, after in pairwise(glyphs) if after.after_space), glyphs[-1])
     capital = next((glyph for glyph in glyphs if glyph.text[0].isalnum()), glyphs[0])
     return Line(
-        text=_BULLET.sub("•", tidy(text)),
+        text=_PRIVATE.sub(UNKNOWN, _BULLET.sub("•", tidy(text))),
         left=min(glyph.left for glyph in glyphs),
         right=max(glyph.right for glyph in glyphs),
         baseline=next(glyph.baseline for glyph in glyphs if glyph.size == size),
@@ -169,5 +203,7 @@ def _line(glyphs: list[_Glyph]) -> Line:
 
 
 def _has_one_width(glyphs: list[_Glyph]) -> bool:
+    """Whether narrow letters take as much room as others."""
     widths = {glyph.text: glyph.right - glyph.left for glyph in glyphs[:20] if "a" <= glyph.text <= "z"}
-    return len(widths) > 6 and max(widths.values()) - min(widths.values()) < 0.05
+    narrow = sum(letter in "fijlrt" for letter in widths)
+    return 0 < narrow < len(widths) > 2 and max(widths.values()) - min(widths.values()) < 0.05

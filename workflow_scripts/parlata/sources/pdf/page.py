@@ -76,8 +76,10 @@ class Style(NamedTuple):
 
 
 def usual_style(lines: Iterable[Line]) -> Style:
-    """The style in which most of the text is set."""
-    letters: Counter[Style] = Counter()
+    """The size of most of the text, and whether too much is monospaced for that to mean program code."""
+    by_size: Counter[float] = Counter()
+    monospaced = 0
     for line in lines:
-        letters[Style(line.size, line.monospaced)] += len(line.text)
-    return letters.most_common(1)[0][0]
+        by_size[line.size] += len(line.text)
+        monospaced += line.monospaced * len(line.text)
+    return Style(by_size.most_common(1)[0][0], monospaced > 0.15 * by_size.total())

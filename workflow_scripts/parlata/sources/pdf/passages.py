@@ -58,7 +58,8 @@ def _stops_short(line: Line, following: Line, margin: float) -> bool:
 
 def _is_verse(block: list[Line], margin: float) -> bool:
     inside = [(before, after) for before, after in pairwise(block) if not ends_sentence(before.text)]
-    broken = sum(_stops_short(before, after, margin) for before, after in inside)
+    # Ragged prose is not always filled word by word, so a line must fall well short.
+    broken = sum(_stops_short(a, b, margin) and margin - a.right > 0.18 * a.width for a, b in inside)
     capitals = sum(after.text[0].isupper() for _, after in inside)
     return broken > 0.6 * len(inside) or (broken > 0 and capitals == len(inside) > 2)
 

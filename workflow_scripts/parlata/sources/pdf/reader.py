@@ -10,7 +10,8 @@ import pymupdf
 from parlata.notes import Notes
 from parlata.progress import progress
 from parlata.sources.pdf.columns import find_columns
-from parlata.sources.pdf.furniture import remove_furniture
+from parlata.sources.pdf.contents import is_contents
+from parlata.sources.pdf.furniture import remove_furniture, remove_line_numbers
 from parlata.sources.pdf.glyphs import read_page
 from parlata.sources.pdf.page import Page, Passage, usual_style
 from parlata.sources.pdf.passages import find_passages
@@ -43,6 +44,11 @@ def read_passages(path: Path, languages: Sequence[str], notes: Notes) -> list[Pa
     pages = _sound_pages(path, languages, notes)
     style = usual_style(line for page in pages for line in page.lines)
     remove_furniture(pages, style.size, notes)
+    for page in pages:
+        if is_contents(page):
+            notes.count("lines", "contents", len(page.lines))
+            page.lines = []
+        remove_line_numbers(page, notes)
     passages = [passage for column in find_columns(pages) for passage in find_passages(column, style, notes)]
     if not passages:
         raise UnreadableError("no running text")
@@ -65,10 +71,6 @@ def _sound_pages(path: Path, languages: Sequence[str], notes: Notes) -> list[Pag
     ]
     if unmapped := sum(page.unmapped for page in pages if page.lines):
         notes.count("glyphs", "no known letter", unmapped)
-        if unmapped > 3 * len(pages):
-            notes.warnings.append(
-                f"{path}: {unmapped} glyphs are no known letter; their sentences are left out."
-            )
     return pages
 
 

@@ -44,5 +44,7 @@ def _accent_share(code: str) -> float:
     if known is None:
         return 0
     probes = (_UNKNOWN_LETTER + letter + _UNKNOWN_LETTER for letter in _ACCENTED if letter.islower())
-    share = sum(10 ** -language_costs(probe).get(known, 9) for probe in probes)
+    costs = (language_costs(probe).get(known, 0) for probe in probes)
+    # A letter that no language has costs nothing.
+    share = sum(10**-cost for cost in costs if cost > 0)
     return share if share > _LEAST_ACCENT_SHARE else 0

@@ -1,0 +1,65 @@
+"""What the aligner's benchmarks share: a timed run, and stock sentence-transformers as a baseline."""
+
+import json
+import random
+import subprocess
+import sys
+import time
+
+from parlata.files import read_json
+from support import DOWNLOADS, SHARED, prepared_labse, workflow
+
+_BATCH = 32  # The library's default.
+
+
+def bench_folder(name):
+    if not (SHARED / "bench" / name).exists():
+        sys.exit(f"This benchmark needs the reference data in {SHARED / 'bench' / name}.")
+    return SHARED / "bench" / name
+
+
+def timed_source(scratch, language, source, table, gold):
+    """Build one table of a source with nothing cached but the prepared encoder; its time and accuracy."""
+    config = {"downloads": str(DOWNLOADS), "languages": {language: {"sources": {"timed": source}}}}
+    workflow(scratch, DOWNLOADS / "scales" / f"{prepared_labse().name}.json", config=config)
+    target = f"results/{language}/sources/timed/{table}"
+    started = time.perf_counter()
+    workflow(scratch, target)
+    seconds = time.perf_counter() - started
+    scorer = [sys.executable, SHARED / "bench" / "score_pairs.py", gold, scratch / target]
+    return seconds, json.loads(subprocess.run(scorer, check=True, capture_output=True).stdout)
+
+
+def stock_seconds(calls, share):
+    """The time that LaBSE takes, on all cores, to load and to `encode` each list of texts in `calls`.
+
+    Only a seeded random `share` of the batches is run. It is scaled up by tokens, padding included.
+    """
+    folder = read_json(prepared_labse() / "encoder.json")["original"]
+    started = time.perf_counter()
+    from sentence_transformers import SentenceTransformer
+
+    model = SentenceTransformer(folder, device="cpu", local_files_only=True)
+    loading = time.perf_counter() - started
+
+    def tokens(batches):
+        padded = (
+            model.tokenizer(batch, padding=True, truncation=True, max_length=model.max_seq_length).input_ids
+            for batch in batches
+        )
+        return sum(len(ids) for batch in padded for ids in batch)
+
+    ordered = [sorted(texts, key=len, reverse=True) for texts in calls]
+    batches = [texts[start : start + _BATCH] for texts in ordered for start in range(0, len(texts), _BATCH)]
+    sample = random.Random(0).sample(batches, max(1, round(share * len(batches))))
+    if len(sample) < len(batches):
+        print(f"The baseline is scaled up from {len(sample)} of {len(batches)} batches; `all` runs it whole.")
+    model.encode(["Warm up."])
+    started = time.perf_counter()
+    for batch in sample:
+        model.encode(batch, batch_size=_BATCH)
+    return loading + (time.perf_counter() - started) * tokens(batches) / tokens(sample)
+
+
+def share_of(arguments, default):
+    return 1 if arguments == ["all"] else float(arguments[0]) if arguments else default

@@ -1,0 +1,39 @@
+"""./run bench align [SHARE|all]: Text+Berg through the workflow, against Bertalign's embedding work alone.
+
+With its defaults Bertalign embeds every run of one to four sentences with stock LaBSE, a file at a time.
+Its search is not counted, so the ratio is a lower bound. Both sides get all cores and a cold cache.
+"""
+
+from benchmarks._stock import bench_folder, share_of, stock_seconds, timed_source
+from parlata.files import read_lines
+
+_OVERLAPS = 4
+
+
+def run(scratch, arguments):
+    folder = bench_folder("textberg")
+    source = {
+        "type": "documents",
+        "partner": "fra",
+        "path": str(folder / "deu"),
+        "partner_path": str(folder / "fra"),
+        "one_sentence_per_line": True,
+    }
+    seconds, accuracy = timed_source(scratch, "deu", source, "aligned.tsv", folder / "gold.tsv")
+    calls = [_overlaps(list(read_lines(path))) for path in sorted(folder.glob("*/*.txt"))]
+    baseline = stock_seconds(calls, share_of(arguments, default=0.05))
+    return {
+        **accuracy,
+        "seconds": round(seconds, 1),
+        "baseline_seconds": round(baseline, 1),
+        "ratio": round(baseline / seconds, 2),
+    }
+
+
+def _overlaps(lines):
+    lines = [line.strip() for line in lines if line.strip()]
+    return [
+        " ".join(lines[start : start + size])
+        for size in range(1, _OVERLAPS + 1)
+        for start in range(len(lines) - size + 1)
+    ]

@@ -1,0 +1,178 @@
+import random
+import subprocess
+import sys
+from itertools import pairwise, product
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from parlata.align.cache import open_encoder
+from parlata.align.monotonic.aligner import Aligner
+from parlata.align.monotonic.lattice import Lattice, is_skip
+from parlata.align.monotonic.word_vectors import WordVectors, unit
+from parlata.align.scale import Scale
+from parlata.config.encoder import Thresholds
+from parlata.sources.bitext import Sentence
+from pdfs import LANGUAGES, PIECES, texts
+
+OURS, THEIRS = (texts(language, PIECES) for language in LANGUAGES)
+
+
+@pytest.fixture(scope="module")
+def aligner(labse, tmp_path_factory):
+    with open_encoder(labse, tmp_path_factory.mktemp("cache") / "vectors.sqlite", threads=2) as encoder:
+        yield Aligner(encoder, WordVectors(labse), Scale(0.24, 0.9), LANGUAGES)
+
+
+def links_of(aligner, ours, theirs, **thresholds):
+    sides = [[Sentence(text, "", "") for text in side] for side in (ours, theirs)]
+    return aligner.align(sides, Thresholds(**thresholds))
+
+
+def aligned(aligner, ours, theirs):
+    return [
+        (" ".join(ours[i] for i in link.ours), " ".join(theirs[j] for j in link.theirs))
+        for link in links_of(aligner, ours, theirs)
+    ]
+
+
+def fused(sentences):
+    return ", ".join(text.rstrip(".") for text in sentences) + "."
+
+
+def test_plain_text_is_aligned_with_little_embedding(aligner):
+    before = aligner.encoder.embedded
+    assert aligned(aligner, OURS, THEIRS) == list(zip(OURS, THEIRS, strict=True))
+    assert aligner.encoder.embedded - before < len(OURS)
+
+
+def test_links_of_three_to_one_and_two_to_two(aligner):
+    ours = [*OURS[:5], fused(OURS[5:8]), *OURS[8:12], fused(OURS[12:14]), OURS[14], *OURS[15:30]]
+    theirs = [*THEIRS[:12], THEIRS[12], fused(THEIRS[13:15]), *THEIRS[15:30]]
+    found = aligned(aligner, ours, theirs)
+    assert (ours[5], " ".join(THEIRS[5:8])) in found
+    assert (" ".join(ours[10:12]), " ".join(theirs[12:14])) in found
+    assert len(found) == 26
+
+
+@pytest.mark.parametrize("missing", [0, 7, 18, 29])
+def test_an_untranslated_sentence_is_not_glued_to_its_neighbour(aligner, missing):
+    kept = [index for index in range(30) if index != missing]
+    assert aligned(aligner, OURS[:30], [THEIRS[i] for i in kept]) == [(OURS[i], THEIRS[i]) for i in kept]
+
+
+def test_pages_that_do_not_translate_each_other_give_no_pairs(aligner):
+    ours, theirs = OURS[:20] + OURS[40:50] + OURS[20:40], THEIRS[:20] + THEIRS[70:80] + THEIRS[20:40]
+    assert aligned(aligner, ours, theirs) == list(zip(OURS[:40], THEIRS[:40], strict=True))
+    assert aligned(aligner, OURS[40:50], THEIRS[70:80]) == []
+
+
+def test_articles_in_another_order_are_found(aligner):
+    theirs = THEIRS[60:] + THEIRS[30:60] + THEIRS[:30]
+    assert aligned(aligner, OURS, theirs) == list(zip(OURS, THEIRS, strict=True))
+
+
+def test_verses_whose_words_cross_lines_are_merged(aligner):
+    ours = ["Supra lu munti c'è na casa bianca,", "unni la sira canta lu ventu", "e dormi la luna."]
+    theirs = [
+        "On the mountain there is a white house,",
+        "where the moon sleeps and the wind",
+        "sings in the evening.",
+    ]
+    found = aligned(aligner, OURS[:10] + ours + OURS[10:20], THEIRS[:10] + theirs + THEIRS[10:20])
+    assert found[10:12] == [(ours[0], theirs[0]), (" ".join(ours[1:]), " ".join(theirs[1:]))]
+
+
+def test_the_shortest_texts(aligner):
+    assert aligned(aligner, OURS[:1], THEIRS[:1]) == [(OURS[0], THEIRS[0])]
+    assert aligned(aligner, OURS[:3], []) == []
+
+
+class Bag:
+    """A stand-in encoder with no token vectors: a word's digits give its meaning in either language."""
+
+    identity, dimension = "bag", 128
+    table = np.random.default_rng(0).normal(size=(5000, dimension)).astype(np.float32)
+
+    def embed(self, texts, language):
+        rows = [
+            self.table[[ord(c) - 0x4E00 - 5000 * (language == "b") for c in text if c > "z"]]
+            for text in texts
+        ]
+        return unit(np.array([row.sum(axis=0) for row in rows], np.float32).reshape(-1, self.dimension))
+
+
+BLIND = Aligner(Bag(), WordVectors(Path("no such encoder")), Scale(0, 1), ("a", "b"))
+
+
+def book(size, seed=0):
+    """Two languages that share no letter; the second lacks every twentieth sentence."""
+    chance = random.Random(seed)
+    words = [chance.choices(range(5000), k=chance.randint(5, 30)) for _ in range(size)]
+    ours, theirs = (
+        [" ".join(chr(0x4E00 + shift + w) for w in row) + "." for row in words] for shift in (0, 5000)
+    )
+    kept = [index for index in range(size) if index % 20 != 9]
+    return ours, [theirs[index] for index in kept], kept
+
+
+@settings(max_examples=25)
+@given(
+    size=st.integers(1, 40), seed=st.integers(0, 99), other=st.integers(0, 60), confidence=st.floats(0, 0.9)
+)
+def test_no_sentence_is_in_two_links(size, seed, other, confidence):
+    ours, theirs, _ = book(size, seed)
+    theirs[size // 2 : size // 2] = book(other, seed + 1)[1]
+    links = links_of(BLIND, ours, theirs, confidence=confidence)
+    for spans, side in (([x.ours for x in links], ours), ([x.theirs for x in links], theirs)):
+        used = [index for span in spans for index in span]
+        assert len(used) == len(set(used) & set(range(len(side))))
+    assert all(confidence <= link.probability <= 1 for link in links)
+
+
+def test_a_long_untranslated_stretch_is_crossed():
+    ours, theirs, kept = book(120)
+    theirs[60:60] = book(700, seed=1)[1]
+    assert [link.ours.start for link in links_of(BLIND, ours, theirs)] == kept
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads peak memory from /proc")
+def test_a_book_of_ten_thousand_sentences_aligns_within_a_gigabyte():
+    """That leaves the other one to the encoder."""
+    folder = Path(__file__).parents[1]
+    run = subprocess.run(
+        [sys.executable, "-m", "unit.test_aligner"], cwd=folder, capture_output=True, check=True
+    )
+    right, kilobytes = map(float, run.stdout.split())
+    assert right > 0.995
+    assert kilobytes < 1_000_000
+
+
+@given(st.lists(st.floats(-3, 3), min_size=21, max_size=21), st.floats(-2, 0))
+def test_probabilities_equal_those_of_listing_every_path(scores, gap):
+    shapes = [(1, 0), (0, 1), (1, 1), (2, 1), (1, 2), (2, 2)]
+    links = [(i, j, a, b) for i, j in product(range(3), repeat=2) for a, b in shapes if max(i + a, j + b) < 3]
+    skips = [False, *is_skip(np.array(links))]
+
+    def paths(i, j):
+        steps = [(row, link) for row, link in enumerate(links) if link[:2] == (i, j)]
+        return [[row, *rest] for row, (_, _, a, b) in steps for rest in paths(i + a, j + b)] or [[]]
+
+    shares, total = np.zeros(len(links)), 0
+    for path in paths(0, 0):
+        gaps = sum(skips[after + 1] > skips[before + 1] for before, after in pairwise([-1, *path]))
+        weight = np.exp(sum(scores[row] for row in path) + gap * gaps)
+        shares[path] += weight
+        total += weight
+    assert Lattice(np.array(links)).probabilities(np.array(scores), gap) == pytest.approx(shares / total)
+
+
+if __name__ == "__main__":
+    ours, theirs, kept = book(10_000)
+    found = {(link.ours, link.theirs) for link in links_of(BLIND, ours, theirs)}
+    right = sum((range(i, i + 1), range(j, j + 1)) in found for j, i in enumerate(kept))
+    # Unlike getrusage, this leaves out the memory of the process that started this one.
+    print(right / len(kept), Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0])

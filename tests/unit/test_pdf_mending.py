@@ -1,0 +1,161 @@
+"""Faults of the text layer are mended, and files that cannot be trusted are left out with their cause."""
+
+import unicodedata
+
+import pymupdf
+import pytest
+
+from parlata.notes import Notes
+from parlata.sources.bitext import read_bitexts
+from parlata.sources.journal import read_journal
+from pdfs import LANGUAGES, LEFT, PIECES, TOP, Book, facing, read_one, texts
+
+
+@pytest.fixture
+def book():
+    return Book().new_page(furniture=False)
+
+
+@pytest.fixture
+def read(book, tmp_path):
+    return lambda language="eng": read_one(book.save(tmp_path / "page.pdf"), language)
+
+
+def test_ligatures_and_spaces_with_no_advance(book, read):
+    x = book.put("The ﬁ", LEFT, TOP)
+    book.put_all([(" ", x, TOP), ("sherman", x, TOP)])
+    x = book.put(" took the ﬂag oﬀ the har", x + book.width("sherman"), TOP)
+    book.put_all([(" ", x, TOP), ("bour wall.", x, TOP)])
+    assert read() == ["The fisherman took the flag off the harbour wall."]
+
+
+@pytest.mark.parametrize("accent_first", [True, False])
+def test_accents_drawn_as_their_own_glyphs(book, read, accent_first):
+    items, x = [], LEFT
+    for letter in "Accussì lu cafè è ntô përtus.":
+        base, *mark = unicodedata.normalize("NFD", letter)
+        drawn = [("ı" if letter == "ì" else base, x, TOP)]
+        for accent in ({"\u0300": "`", "\u0302": "ˆ", "\u0308": "¨"}[m] for m in mark):
+            drawn.append((accent, x + (book.width(base) - book.width(accent)) / 2, TOP))
+        items += drawn[::-1] if accent_first else drawn
+        x += book.width(base)
+    book.put_all(items)
+    assert read("scn") == ["Accussì lu cafè è ntô përtus."]
+
+
+def redraw_as(book, characters):
+    """Make the font claim that its glyphs are other characters, as some fonts do."""
+    font = book.page.get_fonts()[0][0]
+    table = int(book.document.xref_get_key(font, "ToUnicode")[1].split()[0])
+    face = pymupdf.Font(book.face)
+    rows = "".join(f"<{face.has_glyph(ord(a)):04x}> <{ord(b):04x}>\n" for a, b in characters.items())
+    added = f"{len(characters)} beginbfchar\n{rows}endbfchar\nendcmap".encode()
+    book.document.update_stream(table, book.document.xref_stream(table).replace(b"endcmap", added))
+
+
+@pytest.mark.parametrize("claimed", [{"x": "x"}, {"-": "\u00ad", " ": "\u00a0"}])
+def test_hyphens_that_break_a_word_go_and_real_ones_stay(book, read, claimed):
+    book.lines(
+        [
+            "A well-known cook from the har-",
+            "bour wrote down a very well-",
+            "known recipe in the years 1920-",
+            "1925 for an old, rich Anglo-",
+            "Sicilian family and a day-to-",
+            "day cook, to-day or to-morrow.",
+        ]
+    )
+    redraw_as(book, claimed)
+    assert read() == [
+        "A well-known cook from the harbour wrote down a very well-known recipe in the years 1920-1925 "
+        "for an old, rich Anglo-Sicilian family and a day-to-day cook, to-day or to-morrow."
+    ]
+
+
+@pytest.mark.parametrize(
+    ("initial", "rest", "opening"), [("T", "he road", "The road"), ("A", "long road", "A long road")]
+)
+@pytest.mark.parametrize("depth", [0, 2])
+def test_drop_caps_rejoin_their_word(book, read, initial, rest, opening, depth):
+    text = " ".join([f"{rest} climbs a long way from the harbour.", *texts("eng", PIECES[:1])[:4]])
+    x = book.put(initial, LEFT, TOP + 12.5 * depth, size=36 if depth else 20)
+    for row, (_, words, _) in enumerate(book.wrap([text], 290)):
+        space = 3 if row == 0 and " " in opening[:2] else 0
+        book.put(" ".join(words), x + 1 + space if row <= depth else LEFT, TOP + 12.5 * row)
+    assert " ".join(read()) == text.replace(rest, opening, 1)
+    assert len(read()) == 5
+
+
+def test_note_marks_go_but_what_is_set_at_body_size_stays(book, read):
+    x = LEFT
+    for text, mark in (("The tower fell.", "12"), (" It was rebuilt", "*"), (" in stone [3] on 40 m", "2")):
+        x = book.put(mark, book.put(text, x, TOP), TOP - 3.5, size=6)
+    book.put(" of rock.", x, TOP)
+    assert read() == ["The tower fell.", "It was rebuilt in stone [3] on 40 m2 of rock."]
+
+
+def test_letter_spaced_and_overprinted_text(book, read):
+    for shift in (0, 0.3):
+        book.put_all(
+            [(letter, LEFT + shift + 9 * index, TOP) for index, letter in enumerate("Come home soon.")]
+        )
+    assert read() == ["Come home soon."]
+
+
+@pytest.mark.parametrize(("drawn", "claimed"), [("q", "\ue001"), ("æ", "ã")])
+def test_a_glyph_that_its_font_misnames_is_marked_and_counted(book, tmp_path, drawn, claimed):
+    book.lines([f"A bell rang at the {drawn}uay."])
+    redraw_as(book, {drawn: claimed})
+    notes = Notes()
+    assert read_one(book.save(tmp_path / "page.pdf"), "eng", notes) == ["A bell rang at the \ufffduay."]
+    assert notes.counts["glyphs"].total() == 1
+
+
+def scan(path, recognise):
+    book = Book()
+    for piece in PIECES:
+        for language in LANGUAGES:
+            book.new_page(furniture=False).scan_background()
+            if recognise:
+                book.column(book.wrap(list(map(recognise, texts(language, [piece])))), render_mode=3)
+    book.save(path)
+
+
+def without_accents(text):
+    return unicodedata.normalize("NFD", text).encode("ascii", "ignore").decode()
+
+
+def locked(path):
+    facing(Book(), PIECES[:1]).save(path, encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="secret")
+
+
+def outcome(path):
+    sentences, notes = path.with_suffix(".jsonl"), path.with_suffix(".json")
+    read_journal(path, path.name, LANGUAGES, sentences, notes)
+    return list(read_bitexts(sentences)), Notes.read([notes]).warnings
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda path: scan(path, None), "scanned, with no text"),
+        (lambda path: scan(path, without_accents), "the OCR lost the accents"),
+        (locked, "encrypted"),
+        (lambda path: path.write_bytes(b""), "broken"),
+        (lambda path: path.write_bytes(b"%PDF-1.7\nand nothing more"), "broken"),
+        (lambda path: path.write_text("<html><body>Not found.</body></html>"), "not a PDF"),
+    ],
+)
+def test_unreadable_files_are_named_with_their_cause(tmp_path, make, cause):
+    make(tmp_path / "old issue.pdf")
+    bitexts, [warning] = outcome(tmp_path / "old issue.pdf")
+    assert not bitexts
+    assert "old issue.pdf" in warning
+    assert cause in warning
+
+
+def test_a_scan_whose_ocr_kept_the_accents_is_read(tmp_path):
+    scan(tmp_path / "scan.pdf", str)
+    [bitext], warnings = outcome(tmp_path / "scan.pdf")
+    assert [sentence.text for sentence in bitext.sides[0]] == texts("scn", PIECES)
+    assert not warnings

@@ -1,0 +1,51 @@
+"""LASER, which needs an older Python than ours and so runs in a process of its own."""
+
+import base64
+import json
+import subprocess
+import weakref
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import IO, Any, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from parlata import ROOT
+from parlata.errors import ParlataError
+
+WORKER = ROOT / "workflow_scripts" / "laser_worker.py"
+SHARED_MODEL = "laser2"  # For every language that has no LASER3 model of its own.
+
+
+class LaserEncoder:
+    def __init__(self, about: dict[str, Any], threads: int) -> None:
+        """`about` is what fetch/laser.py writes to encoder.json."""
+        self._about, self._threads = about, threads
+        self.identity = f"{about['revision']}-laser"
+        self.dimension: int = about["dimension"]
+
+    @cached_property
+    def _pipes(self) -> tuple[IO[str], IO[str]]:
+        command = [self._about["python"], WORKER, "serve", self._about["weights"], str(self._threads)]
+        try:
+            worker = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+        except OSError as error:
+            raise ParlataError(
+                f"LASER's environment is gone ({error}). Rerun with -R describe_laser."
+            ) from error
+        weakref.finalize(self, worker.communicate)
+        return cast(IO[str], worker.stdin), cast(IO[str], worker.stdout)
+
+    def embed(self, texts: Sequence[str], language: str) -> NDArray[np.float32]:
+        model = self._about["models"].get(language, SHARED_MODEL)
+        requests, answers = self._pipes
+        with suppress(BrokenPipeError):
+            print(json.dumps({"model": model, "texts": list(texts)}), file=requests, flush=True)
+        if not (answer := answers.readline()):
+            raise ParlataError(
+                f"LASER stopped while running '{model}'; its own message is above. If a file in "
+                f"{self._about['weights']} is damaged, delete it to have it downloaded again."
+            )
+        return np.frombuffer(base64.b64decode(answer), np.float32).reshape(len(texts), -1)
