@@ -30,18 +30,17 @@ def judge(texts: Sequence[Comparable]) -> list[Link]:
     usual_surprise = sum(float(text.surprises().sum()) for text in texts) / max(embedded_cells, 1)
     rival = usual_rival(text.similarity(usual_surprise) for text in texts)
     links: list[Link] = []
-    decoy_margins: list[float] = []
+    won, decoyed = [], []
     for index, text in enumerate(texts):
         similarity = text.similarity(usual_surprise)
         margin = margins(similarity, rival)
-        matches = mutual_best(text.allowed(margin))
-        links += (Link(index, *match) for match in zip(*(part.tolist() for part in matches), strict=True))
-        decoy_margins += decoys(similarity, mutual_best(margin), rival)[matches.rows].tolist()
-    link_margins = np.array([link.score for link in links])
+        rows, columns, margins_won = mutual_best(text.allowed(margin))
+        links += (Link(index, int(row), int(column), 0) for row, column in zip(rows, columns, strict=True))
+        won.append(margins_won)
+        decoyed.append(decoys(similarity, mutual_best(margin), rival)[rows] * text.false_spread)
+    link_margins, decoy_margins = (np.concatenate(parts, dtype=float) for parts in (won, decoyed))
     sample = one_of_each_template(links, texts)
-    calibration = Calibration.fit(
-        link_margins[sample], np.array(decoy_margins)[sample] * texts[0].false_spread
-    )
+    calibration = Calibration.fit(link_margins[sample], decoy_margins[sample])
     log.info("%s", calibration)
     scores = calibration.probability(link_margins).tolist()
     return [link._replace(score=score) for link, score in zip(links, scores, strict=True)]

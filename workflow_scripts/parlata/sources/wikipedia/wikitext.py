@@ -29,6 +29,8 @@ _FOOTNOTE = regex.compile(rf"""(?<=[{_END}][»”"]?)(?:{TEMPLATE}+(?= \P{{Ll}})
 _MARKUP = re.compile(r"\[\[|\]\]|[{}|]|</?[A-Za-z]|/>|-->|==|&#?\w+;|://|\bwww\.|__|\[\d+\]")
 # What a lost template or picture leaves behind.
 _GAP = re.compile(r"\(\s*[,;:]|[,;:]\s*\)|\(\s*\)|\[\s*\]|«\s*»|,\s*[,;]|^[,;:.)]")
+# Finds a bibliography in a list whose heading no pack knows: author, title, and a year or pages last.
+_CITATION = regex.compile(r"\bISBN\b|[,.:] .*, (\p{Lu}\w+ )?(1[5-9]|20)\d\d\)?(, [\w. –-]{1,16})?\W*$")
 _POINTED_AT = re.compile(rf"(?<=[ (]){UNSEEN}+(?= ?[,.;:)])")
 _CATEGORY_LINK = re.compile(r"\[\[([^\[\]|:]+):([^\[\]|]+)")
 _TEMPLATE_CALL = re.compile(r"\{\{([^{}|]+)")
@@ -48,6 +50,7 @@ class _Sentence(NamedTuple):
     is_item: bool  # Of a list.
     is_first: bool  # In its paragraph or item.
     has_stop: bool
+    is_citation: bool
 
 
 def clean(wikitext: str, wiki: Conventions) -> Prose:
@@ -95,7 +98,9 @@ def _blocks(text: str) -> Iterator[tuple[str, bool]]:
     for line in [*text.split("\n"), ""]:
         is_item = line.startswith(ITEM)
         line = strip_quote_marks(line).replace(APOSTROPHE, "'")
-        if is_item or not line.replace(TEMPLATE, "").strip():
+        # A line of templates alone parts two paragraphs, unless it interrupts a sentence.
+        interrupts = TEMPLATE in line and bool(lines) and not ends_sentence(lines[-1].rstrip())
+        if is_item or not (interrupts or line.replace(TEMPLATE, "").strip()):
             yield from ((part, False) for part in " ".join(lines).split(BREAK))
             lines = []
             if is_item:
@@ -111,9 +116,10 @@ def _sentences(text: str, language: str) -> Iterator[_Sentence]:
             if TEMPLATE in block:
                 block = _FOOTNOTE.sub("", block).replace(TEMPLATE, HOLE)
             sentences = split_sentences(block.replace(HOLE, _HOLE_WORD), language)
+            is_citation = is_item and bool(_CITATION.search(block[-MAX_SENTENCE_CHARACTERS:]))
             for number, sentence in enumerate(sentences, start=1):
                 has_stop = number < len(sentences) or ends_sentence(sentence)
-                yield _Sentence(sentence, is_item, number == 1, has_stop)
+                yield _Sentence(sentence, is_item, number == 1, has_stop, is_citation)
 
 
 def _sort_out(sentences: list[_Sentence]) -> Prose:
@@ -130,6 +136,8 @@ def _sort_out(sentences: list[_Sentence]) -> Prose:
 
 
 def _fault(sentence: _Sentence, stop_expected: bool) -> str | None:
+    if sentence.is_citation:
+        return "citation"
     text = sentence.text
     # A formula, a list or a template holds the rest of such a sentence.
     headless = sentence.is_first and text[0].islower() and text[0].title() != text[0]
