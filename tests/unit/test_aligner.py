@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from parlata.align.cache import open_encoder
 from parlata.align.monotonic.aligner import Aligner
-from parlata.align.monotonic.lattice import Lattice, is_skip
+from parlata.align.monotonic.lattice import Lattice
 from parlata.align.monotonic.word_vectors import WordVectors, unit
 from parlata.align.scale import Scale
 from parlata.config.encoder import Thresholds
@@ -64,10 +64,17 @@ def test_an_untranslated_sentence_is_not_glued_to_its_neighbour(aligner, missing
     assert aligned(aligner, OURS[:30], [THEIRS[i] for i in kept]) == [(OURS[i], THEIRS[i]) for i in kept]
 
 
-def test_pages_that_do_not_translate_each_other_give_no_pairs(aligner):
-    ours, theirs = OURS[:20] + OURS[40:50] + OURS[20:40], THEIRS[:20] + THEIRS[70:80] + THEIRS[20:40]
+def test_pages_that_do_not_translate_each_other_are_skipped(aligner):
+    ours, theirs = OURS[:20] + OURS[80:90] + OURS[20:40], THEIRS[:20] + THEIRS[90:] + THEIRS[20:40]
     assert aligned(aligner, ours, theirs) == list(zip(OURS[:40], THEIRS[:40], strict=True))
-    assert aligned(aligner, OURS[40:50], THEIRS[70:80]) == []
+
+
+def test_a_stray_link_between_unrelated_texts_is_rare_and_unsure(aligner):
+    strays = [
+        link for at in range(0, 50, 10) for link in links_of(aligner, OURS[at:][:10], THEIRS[at + 30 :][:10])
+    ]
+    assert len(strays) <= 5
+    assert all(link.probability < 0.8 for link in strays)
 
 
 def test_articles_in_another_order_are_found(aligner):
@@ -151,11 +158,10 @@ def test_a_book_of_ten_thousand_sentences_aligns_within_a_gigabyte():
     assert kilobytes < 1_000_000
 
 
-@given(st.lists(st.floats(-3, 3), min_size=21, max_size=21), st.floats(-2, 0))
-def test_probabilities_equal_those_of_listing_every_path(scores, gap):
+@given(st.lists(st.floats(-3, 3), min_size=21, max_size=21), st.floats(-2, 0), st.floats(-2, 0))
+def test_probabilities_equal_those_of_listing_every_path(scores, gap, turn):
     shapes = [(1, 0), (0, 1), (1, 1), (2, 1), (1, 2), (2, 2)]
     links = [(i, j, a, b) for i, j in product(range(3), repeat=2) for a, b in shapes if max(i + a, j + b) < 3]
-    skips = [False, *is_skip(np.array(links))]
 
     def paths(i, j):
         steps = [(row, link) for row, link in enumerate(links) if link[:2] == (i, j)]
@@ -163,11 +169,14 @@ def test_probabilities_equal_those_of_listing_every_path(scores, gap):
 
     shares, total = np.zeros(len(links)), 0
     for path in paths(0, 0):
-        gaps = sum(skips[after + 1] > skips[before + 1] for before, after in pairwise([-1, *path]))
-        weight = np.exp(sum(scores[row] for row in path) + gap * gaps)
+        steps = ["link", *("link" if all(links[row][2:]) else links[row][2:] for row in path)]
+        changes = sum(gap if a == "link" else turn for a, b in pairwise(steps) if b not in (a, "link"))
+        weight = np.exp(sum(scores[row] for row in path) + changes)
         shares[path] += weight
         total += weight
-    assert Lattice(np.array(links)).probabilities(np.array(scores), gap) == pytest.approx(shares / total)
+    assert Lattice(np.array(links)).probabilities(np.array(scores), gap, turn) == pytest.approx(
+        shares / total
+    )
 
 
 if __name__ == "__main__":

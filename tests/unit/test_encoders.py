@@ -46,15 +46,17 @@ def test_a_model_in_a_folder_gives_its_own_vectors(tmp_path, architecture, pooli
     expected = tiny_model(tmp_path, architecture, pooling).encode(TEXTS, normalize_embeddings=True)
     encoder = load_encoder(tmp_path / "prepared", threads=1)
     assert isinstance(encoder, runtime) or torch.cuda.is_available()
-    assert encoder.embed(TEXTS, "eng") == pytest.approx(expected, abs=0.05)
+    cosines = encoder.embed(TEXTS, "eng") @ expected.T
+    assert cosines.diagonal().min() > 0.93  # Random weights quantise worse than trained ones.
+    assert cosines.argmax(axis=1).tolist() == list(range(len(TEXTS)))
 
 
 def test_the_cache_embeds_a_text_once_for_each_model(tmp_path):
     embedded = []
-    for seed, run_twice in enumerate([tmp_path / "first", tmp_path / "second"]):
-        tiny_model(run_twice, "bert", "mean", seed)
+    for seed, folder in enumerate([tmp_path / "first", tmp_path / "second"]):
+        tiny_model(folder, "bert", "mean", seed)
         for _ in range(2):
-            with open_encoder(run_twice / "prepared", tmp_path / "cache.sqlite", threads=1) as encoder:
+            with open_encoder(folder / "prepared", tmp_path / "cache.sqlite", threads=1) as encoder:
                 encoder.embed(TEXTS * 2, "eng")
             embedded.append(encoder.embedded)
     assert embedded == [len(TEXTS), 0, len(TEXTS), 0]

@@ -12,6 +12,9 @@ from parlata.errors import ParlataError
 from parlata.files import write_json
 from parlata.tables import read_header, read_table
 
+# Low, because translations from a language that the encoder hardly knows are not much higher.
+_DEFAULT_THRESHOLD = 0.35
+
 
 class Scale(NamedTuple):
     """An encoder's mean cosines between languages."""
@@ -19,15 +22,14 @@ class Scale(NamedTuple):
     unrelated: float
     translated: float
 
-    def excess(
-        self, cosines: NDArray[np.float64], threshold: float | None, default: float
-    ) -> NDArray[np.float64]:
-        """How far each is above the threshold, on a scale from unrelated (0) to translated (1).
+    def cosine_at(self, share: float) -> float:
+        """The cosine that lies this share of the way from unrelated to translated."""
+        return self.unrelated + share * (self.translated - self.unrelated)
 
-        `default` is a threshold on that scale.
-        """
-        span = self.translated - self.unrelated
-        return (cosines - (self.unrelated + default * span if threshold is None else threshold)) / span
+    def excess(self, cosines: NDArray[np.float64], threshold: float | None) -> NDArray[np.float64]:
+        """How far each is above the threshold, as a share of that way."""
+        threshold = self.cosine_at(_DEFAULT_THRESHOLD) if threshold is None else threshold
+        return (cosines - threshold) / (self.translated - self.unrelated)
 
 
 def measure_scale(encoder: Path, sample: Path, scale: Path, threads: int) -> None:

@@ -101,7 +101,7 @@ def tune_aligner(
 
 
 def _grid(scale: Scale) -> list[Thresholds]:
-    similarities = (scale.unrelated + share * (scale.translated - scale.unrelated) for share in _SIMILARITIES)
+    similarities = map(scale.cosine_at, _SIMILARITIES)
     return [Thresholds(similarity=round(s, 3), confidence=c) for s in similarities for c in _CONFIDENCES]
 
 

@@ -37,9 +37,9 @@ class Candidates:
     scale: Scale
 
     def probabilities(self, similarity: float | None = None) -> Array:
-        excess = self.scale.excess(self.cosines, similarity, self.weights.neutral_cosine)
+        excess = self.scale.excess(self.cosines, similarity)
         scores = self.scores + self.weights.score(encoder_features(self.links, excess))
-        return Lattice(self.links).probabilities(scores, self.weights.gap)
+        return Lattice(self.links).probabilities(scores, self.weights.gap, self.weights.turn)
 
     def choose(self, probabilities: Array, confidence: float) -> list[Link]:
         """The path with the most expected right links, each of which is likelier than `confidence`."""
