@@ -16,14 +16,14 @@ os.environ["TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD"] = "1"
 BATCH_TOKENS = 4000
 
 
-def describe():
+def describe() -> None:
     from laser_encoders.language_list import LASER2_LANGUAGE, LASER3_LANGUAGE, SPM_LANGUAGE
 
     lists = {"laser2": list(LASER2_LANGUAGE), "laser3": list(LASER3_LANGUAGE), "own_pieces": SPM_LANGUAGE}
     json.dump({"python": sys.executable, **lists}, answers)
 
 
-def serve(folder, threads):
+def serve(folder: str, threads: str) -> None:
     import torch
     from laser_encoders import LaserEncoderPipeline
 
@@ -41,4 +41,7 @@ def serve(folder, threads):
 
 
 if __name__ == "__main__":
-    {"describe": describe, "serve": serve}[sys.argv[1]](*sys.argv[2:])
+    if sys.argv[1] == "describe":
+        describe()
+    else:
+        serve(*sys.argv[2:])

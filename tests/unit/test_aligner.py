@@ -69,12 +69,9 @@ def test_pages_that_do_not_translate_each_other_are_skipped(aligner):
     assert aligned(aligner, ours, theirs) == list(zip(OURS[:40], THEIRS[:40], strict=True))
 
 
-def test_a_stray_link_between_unrelated_texts_is_rare_and_unsure(aligner):
-    strays = [
-        link for at in range(0, 50, 10) for link in links_of(aligner, OURS[at:][:10], THEIRS[at + 30 :][:10])
-    ]
-    assert len(strays) <= 5
-    assert all(link.probability < 0.8 for link in strays)
+@pytest.mark.parametrize(("start", "count"), [(0, 10), (20, 10), (40, 10), (0, 50)])
+def test_unrelated_texts_give_no_pairs(aligner, start, count):
+    assert aligned(aligner, OURS[start:][:count], THEIRS[start + 50 :][:count]) == []
 
 
 def test_articles_in_another_order_are_found(aligner):

@@ -141,6 +141,20 @@ def test_nothing_but_running_text_enters_a_sentence(tmp_path):
     assert left_out < set(+notes.counts["lines"])
 
 
+def test_footnotes_at_body_size_or_under_two_columns_stay_out(tmp_path):
+    book, sentences = Book(), texts("eng", SOME)
+    first, *rest = halves(book, sentences, 16, 4)
+    note = book.wrap(texts("eng", PIECES[5:6])[:5])
+    book.new_page().column(first)
+    book.column(rest[0], x=WIDTH / 2 + 8)
+    book.column(note, y=450, size=8.5)
+    book.new_page().column(rest[1])
+    book.column(rest[2], x=WIDTH / 2 + 8)
+    book.page.draw_line((LEFT, 440), (LEFT + 60, 440))
+    book.column(note, y=455)
+    assert read_one(book.save(tmp_path / "notes.pdf"), "eng") == sentences
+
+
 def test_verse_keeps_its_lines_and_its_refrain(tmp_path):
     stanzas = [
         ["The boats go out at dusk", "and leave the harbour bare,", "Sleep, my child, sleep."],

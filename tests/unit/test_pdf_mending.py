@@ -57,7 +57,7 @@ def redraw_as(book, characters):
 def test_hyphens_that_break_a_word_go_and_real_ones_stay(book, read, claimed):
     book.lines(
         [
-            "A well-known cook from the har-",
+            "A well-paid cook from the har-",
             "bour wrote down a very well-",
             "known recipe in the years 1920-",
             "1925 for an old, rich Anglo-",
@@ -67,7 +67,7 @@ def test_hyphens_that_break_a_word_go_and_real_ones_stay(book, read, claimed):
     )
     redraw_as(book, claimed)
     assert read() == [
-        "A well-known cook from the harbour wrote down a very well-known recipe in the years 1920-1925 "
+        "A well-paid cook from the harbour wrote down a very well-known recipe in the years 1920-1925 "
         "for an old, rich Anglo-Sicilian family and a day-to-day cook, to-day or to-morrow."
     ]
 

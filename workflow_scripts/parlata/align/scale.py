@@ -13,7 +13,7 @@ from parlata.files import write_json
 from parlata.tables import read_header, read_table
 
 # Low, because translations from a language that the encoder hardly knows are not much higher.
-_DEFAULT_THRESHOLD = 0.35
+_DEFAULT_THRESHOLD = 0.25
 
 
 class Scale(NamedTuple):

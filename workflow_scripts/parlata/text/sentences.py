@@ -8,8 +8,7 @@ from functools import cache
 
 import regex
 
-from parlata.files import read_lines
-from parlata.text.languages import language as find_language
+from parlata.text.pack_lists import pack_entries
 
 _STOPS = ".!?…‼⁇⁈⁉؟۔।॥።։。！？"
 _CLOSERS = "»«”“’\"')\\]›"
@@ -31,17 +30,12 @@ _LONGEST_ASIDE = 120
 
 @cache
 def _abbreviations(language: str) -> tuple[frozenset[str], frozenset[str]]:
-    """Those that always hold, and those that hold before a number. Close relatives lend theirs."""
-    own = find_language(language)
-    for pack in (own.pack, *(find_language(code).pack for code in own.relatives)):
-        if (pack / "abbreviations.txt").exists():
-            entries = [line.split() for line in read_lines(pack / "abbreviations.txt")]
-            entries = [entry for entry in entries if entry and entry[0] != "#"]
-            return (
-                frozenset(entry[0] for entry in entries if len(entry) == 1),
-                frozenset(entry[0] for entry in entries if len(entry) > 1),
-            )
-    return frozenset(), frozenset()
+    """Those that always hold, and those that hold before a number."""
+    entries = [entry.split() for entry in pack_entries(language, "abbreviations.txt")]
+    return (
+        frozenset(entry[0] for entry in entries if len(entry) == 1),
+        frozenset(entry[0] for entry in entries if len(entry) > 1),
+    )
 
 
 def ends_sentence(text: str) -> bool:

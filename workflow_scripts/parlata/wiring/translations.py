@@ -46,9 +46,9 @@ def documents(plan: Plan, wildcards: Wildcards) -> dict[str, list[list[int]]]:
 
 
 def reading_packs(plan: Plan, wildcards: Wildcards) -> list[str]:
-    """Relatives lend their abbreviations."""
+    """Relatives lend their word lists."""
     codes = [code for own in plan.languages(wildcards) for code in (own, *language(own).relatives)]
-    return packs(*dict.fromkeys(codes), files=("pack.yaml", "abbreviations.txt"))
+    return packs(*dict.fromkeys(codes), files=("pack.yaml", "abbreviations.txt", "compounds.txt"))
 
 
 def scale(plan: Plan, wildcards: Wildcards) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 
 from parlata.align.encoder import Vectors
 from parlata.align.monotonic.band import band_around, links_in
-from parlata.align.monotonic.features import encoder_features, link_features
+from parlata.align.monotonic.features import encoder_features, habit_features, link_features
 from parlata.align.monotonic.lattice import Lattice, is_skip
 from parlata.align.monotonic.lexical import WordModel
 from parlata.align.monotonic.lexicon import learn_lexicon
@@ -17,7 +17,7 @@ from parlata.align.monotonic.word_vectors import unit
 from parlata.align.scale import Scale
 
 _HOPELESS = -16  # A score that no link on a likely path has.
-_PLAUSIBLE, _SURE = 1e-5, 0.7  # Probabilities.
+_PLAUSIBLE, _SURE = 1e-5, 0.8  # Probabilities.
 
 
 class Link(NamedTuple):
@@ -44,6 +44,8 @@ class Candidates:
     def choose(self, probabilities: Array, confidence: float) -> list[Link]:
         """The path with the most expected right links, each of which is likelier than `confidence`."""
         skip = is_skip(self.links)
+        if probabilities[~skip].max(initial=0) < _SURE:
+            return []  # Unrelated texts always have a few links that might be right, but no sure one.
         path = Lattice(self.links).best_path(np.where(skip, 0, probabilities - confidence))
         path = path[~skip[path]]
         chosen = zip(self.links[path].tolist(), probabilities[path].tolist(), strict=True)
@@ -57,9 +59,6 @@ def find_candidates(
     weights = WITH_SENTENCE_VECTORS if vectors else WITH_WORDS
     ratio = _length_ratio(ours, theirs, anchors)
 
-    def scored(links: Array, evidence: Array) -> Array:
-        return weights.score(link_features(ours, theirs, links, evidence, ratio))
-
     def candidates(links: Array, scores: Array) -> Candidates:
         cosines = _summed_cosines(vectors, links) if vectors else np.full(len(links), np.nan)
         return Candidates(links, scores, cosines, weights, scale)
@@ -68,7 +67,8 @@ def find_candidates(
     stretches: list[tuple[range, range]] = []
     kept = []
     for rows, columns, links in links_in(band_around(anchors, len(ours), len(theirs))):
-        scores = scored(links, WordModel(ours, theirs, rows, columns).in_any_order(links))
+        evidence = WordModel(ours, theirs, rows, columns).in_any_order(links)
+        scores = weights.score(link_features(ours, theirs, links, evidence, ratio))
         hopeful = is_skip(links) | (scores > _HOPELESS)
         kept.append((links[hopeful], scores[hopeful], np.full(hopeful.sum(), len(stretches))))
         stretches.append((rows, columns))
@@ -85,7 +85,10 @@ def find_candidates(
     for index in np.unique(stretch[~is_skip(links)]):
         model = WordModel(ours, theirs, *stretches[index], lexicon)
         evidence[stretch == index] = model.in_order(links[stretch == index])
-    return candidates(links, scored(links, evidence))
+    features = link_features(ours, theirs, links, evidence, ratio)
+    found = candidates(links, weights.score(features))
+    found.scores += weights.score(habit_features(features, found.probabilities()))
+    return found
 
 
 def _length_ratio(ours: Side, theirs: Side, anchors: Array) -> float:

@@ -7,6 +7,7 @@ from parlata.align.monotonic.lexical import LONGEST
 from parlata.align.monotonic.side import Array, Side
 
 Features = dict[str, Array]
+_USUAL = {"merged": 0.2, "crossed": 0.04, "length_gap": 0.5}  # Means over links.
 _SAME_TOPIC = 0.15  # The evidence a word that neighbouring sentences reach without being translations.
 
 
@@ -15,7 +16,7 @@ def link_features(ours: Side, theirs: Side, links: Array, evidence: Array, lengt
     i, j, a, b = links.T
     our_letters = (ours.letters[i + a] - ours.letters[i]) * length_ratio**0.5
     their_letters = (theirs.letters[j + b] - theirs.letters[j]) / length_ratio**0.5
-    letters = our_letters + their_letters
+    length_gap = np.abs(our_letters - their_letters) / np.sqrt(3 * (our_letters + their_letters) + 30)
     words = ours.starts[i + a] - ours.starts[i] + theirs.starts[j + b] - theirs.starts[j]
 
     def joints(our_marks: Array, their_marks: Array) -> Array:
@@ -28,9 +29,11 @@ def link_features(ours: Side, theirs: Side, links: Array, evidence: Array, lengt
         # The first few matching words say more than the next few.
         "damped_evidence": np.arcsinh(evidence / 8),
         "log_words": np.log(words),
-        "length_gap": np.log1p((our_letters - their_letters) ** 2 / (3 * letters + 30)),
+        "length_gap": length_gap,
+        "merged_length_gap": length_gap * (a + b > 2),
         "same_ending": ours.endings[i + a - 1] == theirs.endings[j + b - 1],
         "merged": a + b > 2,
+        "crossed": np.minimum(a, b) > 1,
         "joints": a + b - 2,
         "joints_in_sentence": joints(ours.in_sentence, theirs.in_sentence),
         "joints_in_brackets": joints(ours.in_brackets, theirs.in_brackets),
@@ -45,6 +48,17 @@ def link_features(ours: Side, theirs: Side, links: Array, evidence: Array, lengt
     return {name: value * ~skip for name, value in of_links.items()} | {
         name: value * skip for name, value in of_skips.items()
     }
+
+
+def habit_features(features: Features, likely: Array) -> Features:
+    """Some translators keep to the sentences and others recast them. `likely` shows which this one does."""
+    links = likely @ features["link"]
+    habits = {}
+    for name, usual in _USUAL.items():
+        # Ten links of the usual kind are added, so that a short text says little.
+        mean = (likely @ features[name] + 10 * usual) / (links + 10)
+        habits[f"habitual_{name}"] = features[name] * np.log(mean / usual)
+    return habits
 
 
 def encoder_features(links: Array, excess: Array) -> Features:

@@ -18,20 +18,41 @@ _SMALLER, _LARGER = 0.93, 1.12
 
 def classify(column: Column, style: Style) -> list[tuple[str, list[Line]]]:
     """The column's blocks, from the top, each with what it is."""
-    size = _body_size(column.lines, style.size)
+    size = _body_size(column, style.size)
     blocks = list(_blocks(column.lines))
     last_body = max((line.baseline for line in column.lines if line.size >= _SMALLER * size), default=0)
     body = [line for line in column.lines if _SMALLER <= line.size / size <= _LARGER] or column.lines
-    return [
-        ("program code", block)
-        if not style.monospaced and 3 * sum(line.monospaced for line in block) > len(block)
-        else (_kind(block, column, body, size, at_foot=block[0].baseline > last_body), block)
-        for block in blocks
-    ]
+    notes_from = _footnote_rule(column, size)
+
+    def kind(block: list[Line]) -> str:
+        if block[0].baseline > notes_from:
+            return "footnote"
+        if not style.monospaced and 3 * sum(line.monospaced for line in block) > len(block):
+            return "program code"
+        return _kind(block, column, body, size, at_foot=block[0].baseline > last_body)
+
+    return [(kind(block), block) for block in blocks]
 
 
-def _body_size(lines: list[Line], document_size: float) -> float:
-    """An article or a language may be set in a size of its own."""
+def _footnote_rule(column: Column, size: float) -> float:
+    """The y of a short line that starts at the margin, low on the page, and underlines nothing."""
+    left, right = min(line.left for line in column.lines), max(line.right for line in column.lines)
+    found = (
+        rule.top
+        for rule in column.page.rules
+        if abs(rule.left - left) < 3
+        and 2 * size < rule.right - rule.left < 0.6 * (right - left)
+        and rule.top > 0.6 * column.page.height
+        and not any(-size / 4 < rule.top - line.baseline < size / 2 for line in column.lines)
+    )
+    return max(found, default=column.page.height)
+
+
+def _body_size(column: Column, document_size: float) -> float:
+    """An article or a language may be set in a size of its own. So are notes that run under two columns."""
+    lines = column.lines
+    if lines[0].baseline > 0.6 * column.page.height:
+        return document_size
     if sum(_SMALLER <= line.size / document_size <= _LARGER for line in lines) >= min(2, len(lines)):
         return document_size
     own = usual_style(lines).size
@@ -96,8 +117,10 @@ def _kind(block: list[Line], column: Column, body: list[Line], size: float, at_f
         return HEADING
     if len(block) <= 2 and not _may_end_paragraph(block, column):
         open_ended = not ends_sentence(text) and text[-1] not in ",;-\u00ad"
+        # A whole sentence in bold or capitals is a heading only if it is short.
         loud = block[0].bold > body[len(body) // 2].bold or all(map(_in_capitals, block))
-        if (open_ended and set_apart and block[-1].right < right - size) or (loud and len(text) < 60):
+        short = block[-1].right < right - size
+        if (open_ended and (loud or (set_apart and short))) or (loud and len(block) == 1):
             return HEADING
     return TEXT
 

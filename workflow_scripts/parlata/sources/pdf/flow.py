@@ -11,7 +11,7 @@ from parlata.text.sentences import ends_sentence, split_sentences
 
 
 def sentences(passages: list[Passage], language: str) -> Iterator[Sentence]:
-    vocabulary = Vocabulary(line for passage in passages for line in passage.lines)
+    vocabulary = Vocabulary((line for passage in passages for line in passage.lines), language)
     section = 0
     for paragraph in _paragraphs(passages):
         first = paragraph[0]
@@ -39,7 +39,9 @@ def _paragraphs(passages: list[Passage]) -> list[list[Passage]]:
 def _continues(before: Passage, after: Passage) -> bool:
     """Whether a paragraph was only interrupted: by a column's end, a picture or a note."""
     last, first = before.lines[-1], after.lines[0]
-    if after.heading_size or first.has_initial or before.verse or after.verse:
+    # What looks like a heading in mid-sentence is a running head that does not recur.
+    new_section = after.heading_size and (ends_sentence(last.text) or not first.text[0].islower())
+    if new_section or first.has_initial or before.verse or after.verse:
         return False
     if last.text.endswith(HYPHENS):
         return True

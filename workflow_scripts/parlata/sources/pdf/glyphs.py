@@ -73,6 +73,7 @@ def read_page(page: Any, notes: Notes) -> Page:
         height=page.rect.height,
         lines=lines,
         pictures=[box for box in images + shapes if min(box.right - box.left, box.bottom - box.top) > 20],
+        rules=[box for box in shapes if box.bottom - box.top < 3 < box.right - box.left],
         scanned=covered or any(kind == "ignore-text" for kind, _ in drawn),
         unmapped=sum(line.text.count(UNKNOWN) for line in lines),
     )
@@ -164,17 +165,21 @@ def _column_edges(rows: list[list[_Glyph]]) -> list[float]:
 
 
 def _pieces(glyphs: list[_Glyph], edges: list[float]) -> Iterator[list[_Glyph]]:
-    if _has_one_width(glyphs):  # On a typewriter's grid, spaces line up by chance.
-        edges = []
     start = 0
     for index, glyph in enumerate(glyphs):
-        if glyph.gap > _NARROWEST_GUTTER and (
-            glyph.gap > _WIDEST_SPACE or any(abs(glyph.left - x) < 0.3 for x in edges)
+        if glyph.gap > _WIDEST_SPACE or (
+            glyph.gap > _NARROWEST_GUTTER and _opens_column(glyph, glyphs, edges)
         ):
             yield glyphs[start:index]
             start = index
     if glyphs:
         yield glyphs[start:]
+
+
+def _opens_column(glyph: _Glyph, row: list[_Glyph], edges: list[float]) -> bool:
+    # On a typewriter's grid, single spaces line up by chance.
+    one_space = abs(glyph.gap * glyph.size - (glyph.right - glyph.left)) < 0.05
+    return any(abs(glyph.left - x) < 0.3 for x in edges) and not (one_space and _has_one_width(row))
 
 
 def _line(glyphs: list[_Glyph]) -> Line:

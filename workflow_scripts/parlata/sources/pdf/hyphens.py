@@ -7,6 +7,7 @@ from itertools import pairwise
 import regex
 
 from parlata.sources.pdf.page import Line
+from parlata.text.pack_lists import pack_entries
 
 _SOFT = "\u00ad"
 _LETTERS = r"[\p{L}\p{M}]+"
@@ -19,7 +20,7 @@ _INITIAL = regex.compile(rf"(\P{{L}}?)(\p{{Lu}}\p{{M}}*) ({_LETTERS})")
 class Vocabulary:
     """The words of one language's lines, without those that a line's end may have cut."""
 
-    def __init__(self, lines: Iterable[Line]) -> None:
+    def __init__(self, lines: Iterable[Line], language: str) -> None:
         self._words: Counter[str] = Counter()
         self._compounds: Counter[tuple[str, str]] = Counter()
         cut = False
@@ -30,8 +31,10 @@ class Vocabulary:
                 parts = compound.split("-")
                 self._words.update(parts)
                 self._compounds.update(pairwise(parts))
-        self._heads = {head for head, _ in self._compounds}
-        self._tails = {tail for _, tail in self._compounds}
+        listed = pack_entries(language, "compounds.txt")
+        self._words.update(entry.strip("-") for entry in listed)
+        self._heads = {head for head, _ in self._compounds} | {e[:-1] for e in listed if e.endswith("-")}
+        self._tails = {tail for _, tail in self._compounds} | {e[1:] for e in listed if e.startswith("-")}
 
     def printed(self, line: Line) -> str:
         """The line as a reader sees it: a soft hyphen that was drawn is a hyphen."""
@@ -39,7 +42,7 @@ class Vocabulary:
         if line.has_initial and (opening := _INITIAL.match(text)):
             quote, initial, rest = opening.groups()
             known = self._words
-            # "A long" against "A long" for "Along": the initial stands alone only if both are words.
+            # The initial is a word of its own only if both parts are commoner than the whole.
             if known[(initial + rest).lower()] >= min(known[initial.lower()], known[rest.lower()]):
                 return quote + initial + rest + text[opening.end() :]
         return text
@@ -67,4 +70,4 @@ class Vocabulary:
         in_compounds = [head in self._heads, tail in self._tails]
         if broken["earlier"] or rest["later"]:
             return any(known) or any(in_compounds)
-        return all(known) and (any(in_compounds) or min(len(head), len(tail)) > 3)
+        return all(known) and any(in_compounds)

@@ -41,6 +41,7 @@ class Page:
     height: float
     lines: list[Line]
     pictures: list[Box] = field(default_factory=list)
+    rules: list[Box] = field(default_factory=list)
     scanned: bool = False
     unmapped: int = 0  # Glyphs whose font does not say which letter they are.
 
