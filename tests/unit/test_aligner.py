@@ -90,6 +90,17 @@ def test_verses_whose_words_cross_lines_are_merged(aligner):
     assert found[10:12] == [(ours[0], theirs[0]), (" ".join(ours[1:]), " ".join(theirs[1:]))]
 
 
+def test_verses_that_match_line_for_line_stay_apart(aligner):
+    ours = ["La luna nasci supra lu mari", "e li stiddi dòrminu nta lu celu", "mentri me matri fa lu pani."]
+    theirs = [
+        "The moon rises over the sea",
+        "and the stars sleep in the sky",
+        "while my mother makes the bread.",
+    ]
+    found = aligned(aligner, OURS[:10] + ours + OURS[10:20], THEIRS[:10] + theirs + THEIRS[10:20])
+    assert found[10:13] == list(zip(ours, theirs, strict=True))
+
+
 def test_the_shortest_texts(aligner):
     assert aligned(aligner, OURS[:1], THEIRS[:1]) == [(OURS[0], THEIRS[0])]
     assert aligned(aligner, OURS[:3], []) == []
@@ -115,7 +126,7 @@ BLIND = Aligner(Bag(), WordVectors(Path("no such encoder")), Scale(0, 1), ("a", 
 def book(size, seed=0):
     """Two languages that share no letter; the second lacks every twentieth sentence."""
     chance = random.Random(seed)
-    words = [chance.choices(range(5000), k=chance.randint(5, 30)) for _ in range(size)]
+    words = [chance.choices(range(5000), k=chance.randint(5, 15)) for _ in range(size)]
     ours, theirs = (
         [" ".join(chr(0x4E00 + shift + w) for w in row) + "." for row in words] for shift in (0, 5000)
     )

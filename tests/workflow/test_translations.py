@@ -89,8 +89,10 @@ def test_untranslated_pages_become_monolingual_text(project):
 
 def test_folders_are_matched_by_stem_whether_text_or_pdf(project):
     pairs = list(read_pairs(project[0] / SOURCES / "books/pairs.tsv"))
-    assert [pair.texts for pair in pairs] == true_pairs([PIECES[0], *PIECES[4:8]])
-    assert pairs[0].location == "line 1 | p. 11"
+    assert sorted(pair.texts for pair in pairs) == sorted(true_pairs([PIECES[0], *PIECES[4:8]]))
+    assert {pair.location for pair in pairs if pair.document == "libru#1"} == {
+        f"line {n} | p. 11" for n in range(1, 11)
+    }
     assert [text.title for text in read_mono(project[0] / SOURCES / "books/mono.jsonl")] == ["sulu"]
 
 
@@ -104,7 +106,7 @@ def test_tuning_compares_both_sides_on_held_out_documents(project):
     summary = read_json(folder / "summary.json")
     assert summary["held_out"] == {"precision": 0.975, "recall": 0.975, "f1": 0.975}
     assert (summary["gold_pairs"], summary["gold_pairs_not_in_the_source"], summary["folds"]) == (40, 1, 2)
-    assert len({row["found"] for row in read_table(folder / "sweep.tsv")}) > 1
+    assert [row["right"] for row in read_table(folder / "sweep.tsv")][:2] == ["39", "39"]
     assert (folder / "curve.png").read_bytes().startswith(b"\x89PNG")
 
 

@@ -20,6 +20,7 @@ class Sentence(NamedTuple):
     last: str
     opens_paragraph: bool = False
     section: int = 0  # Rises at each main heading.
+    verse: bool = False
 
 
 class Bitext(NamedTuple):

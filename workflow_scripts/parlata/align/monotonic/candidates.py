@@ -44,7 +44,8 @@ class Candidates:
     def choose(self, probabilities: Array, confidence: float) -> list[Link]:
         """The path with the most expected right links, each of which is likelier than `confidence`."""
         skip = is_skip(self.links)
-        if probabilities[~skip].max(initial=0) < _SURE:
+        disputed = self.scale.excess(self.cosines, None) < 0
+        if probabilities[~skip & ~disputed].max(initial=0) < _SURE:
             return []  # Unrelated texts always have a few links that might be right, but no sure one.
         path = Lattice(self.links).best_path(np.where(skip, 0, probabilities - confidence))
         path = path[~skip[path]]

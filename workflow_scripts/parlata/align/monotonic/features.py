@@ -36,6 +36,7 @@ def link_features(ours: Side, theirs: Side, links: Array, evidence: Array, lengt
         "crossed": np.minimum(a, b) > 1,
         "joints": a + b - 2,
         "joints_in_sentence": joints(ours.in_sentence, theirs.in_sentence),
+        "enjambments": np.minimum(_marked_inside(ours.enjambed, i, a), _marked_inside(theirs.enjambed, j, b)),
         "joints_in_brackets": joints(ours.in_brackets, theirs.in_brackets),
         "joints_between_paragraphs": joints(ours.opens_paragraph, theirs.opens_paragraph),
     }

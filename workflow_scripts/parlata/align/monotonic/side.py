@@ -42,6 +42,8 @@ class Side:
         # Marks on the joint before each sentence. After a colon or a line of verse, the sense runs on.
         self.opens_paragraph = np.array([sentence.opens_paragraph for sentence in sentences])
         self.in_sentence = np.array([False] + [not ends_sentence(text) for text in self.texts])
+        runs_on = np.array([sentence.verse or sentence.text[0].islower() for sentence in sentences])
+        self.enjambed = runs_on & np.r_[False, np.isin(self.endings[:-1], (0, ord(",")))]
         self.in_brackets = np.array([False] + [text.rfind("(") > text.rfind(")") for text in self.texts])
 
     def __len__(self) -> int:

@@ -17,6 +17,9 @@ class Weights(NamedTuple):
         return np.sum([self.features[name] * values for name, values in features.items()], axis=0)
 
 
+# Not fitted, for want of aligned verse. It offsets the cost of merging, so that the words decide.
+_ENJAMBMENT = 3.5
+
 WITH_WORDS = Weights(
     features={
         "link": -0.08,
@@ -30,6 +33,7 @@ WITH_WORDS = Weights(
         "crossed": -0.44,
         "joints": -0.57,
         "joints_in_sentence": 0.55,
+        "enjambments": _ENJAMBMENT,
         "joints_in_brackets": 3.28,
         "joints_between_paragraphs": -0.83,
         "skip": 0.73,
@@ -58,6 +62,7 @@ WITH_SENTENCE_VECTORS = Weights(
         "crossed": -0.3,
         "joints": -1.19,
         "joints_in_sentence": 0.59,
+        "enjambments": _ENJAMBMENT,
         "joints_in_brackets": 3.46,
         "joints_between_paragraphs": -0.71,
         "skip": 1.06,

@@ -21,9 +21,8 @@ def sentences(passages: list[Passage], language: str) -> Iterator[Sentence]:
         parts = [*(vocabulary.join(before, after) for before, after in pairwise(lines)), lines[-1]]
         texts = ["".join(parts)] if first.verse else split_sentences("".join(parts), language)
         for sentence in placed(texts, parts, pages):
-            yield sentence._replace(
-                section=section, opens_paragraph=sentence.opens_paragraph and not first.verse
-            )
+            opens = sentence.opens_paragraph and not first.verse
+            yield sentence._replace(opens_paragraph=opens, section=section, verse=first.verse)
 
 
 def _paragraphs(passages: list[Passage]) -> list[list[Passage]]:
