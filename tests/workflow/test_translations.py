@@ -34,7 +34,7 @@ def project(labse, tmp_path_factory):
             write_lines(path, [" ".join(texts(language, [piece])) for piece in pieces])
     write_lines(folder / "scn" / "sulu.txt", texts("scn", PIECES[8:9]))
     write_lines(folder / "scn" / "libru.txt", texts("scn", PIECES[:1]))
-    book = Book().new_page()
+    book = Book().new_page(furniture=False)
     book.column(book.wrap(texts("eng", PIECES[:1])))
     book.save(folder / "eng" / "libru.pdf")
 
@@ -91,7 +91,7 @@ def test_folders_are_matched_by_stem_whether_text_or_pdf(project):
     pairs = list(read_pairs(project[0] / SOURCES / "books/pairs.tsv"))
     assert sorted(pair.texts for pair in pairs) == sorted(true_pairs([PIECES[0], *PIECES[4:8]]))
     assert {pair.location for pair in pairs if pair.document == "libru#1"} == {
-        f"line {n} | p. 11" for n in range(1, 11)
+        f"line {n} | p. [1]" for n in range(1, 11)
     }
     assert [text.title for text in read_mono(project[0] / SOURCES / "books/mono.jsonl")] == ["sulu"]
 

@@ -74,6 +74,7 @@ def find_candidates(
         kept.append((links[hopeful], scores[hopeful], np.full(hopeful.sum(), len(stretches))))
         stretches.append((rows, columns))
     links, scores, stretch = (np.concatenate(part) for part in zip(*kept, strict=True))
+    kept.clear()
     order = np.lexsort((links[:, 1], links[:, 0]))
     links, stretch = links[order], stretch[order]
     likely = candidates(links, scores[order]).probabilities()

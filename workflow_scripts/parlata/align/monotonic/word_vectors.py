@@ -17,16 +17,20 @@ class WordVectors:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._table = np.zeros((0, 0), np.int8)
-        if (folder / "tokens.npy").exists():
-            self._table = np.asarray(np.load(folder / "tokens.npy", mmap_mode="r"))
 
     def __call__(self, words: Sequence[str]) -> Vectors:
-        vectors = np.zeros((len(words), self._table.shape[1]), np.float32)
-        if self._table.size:
-            pieces = load_tokenizer(self._folder).encode_batch(list(words), add_special_tokens=False)
-            for row, word in enumerate(pieces):
-                # A long piece says more about its word than a short one.
-                lengths = np.array([end - start for start, end in word.offsets], np.float32)
-                vectors[row] = lengths @ self._table[word.ids]
+        path = self._folder / "tokens.npy"
+        if not path.exists():
+            return np.zeros((len(words), 0), np.float32)
+        layout = np.load(path, mmap_mode="r")
+        width = layout.shape[1]
+        vectors = np.zeros((len(words), width), np.float32)
+        tokenised = load_tokenizer(self._folder).encode_batch(list(words), add_special_tokens=False)
+        # Rows are read one by one: through the memory map, a book would bring in the whole table.
+        with path.open("rb", buffering=0) as table:
+            for vector, word in zip(vectors, tokenised, strict=True):
+                for token, (start, end) in zip(word.ids, word.offsets, strict=True):
+                    table.seek(layout.offset + token * width)
+                    # A long piece says more about its word than a short one.
+                    vector += np.float32(end - start) * np.frombuffer(table.read(width), np.int8)
         return unit(vectors)
