@@ -1,4 +1,4 @@
-"""What the aligner's benchmarks share: a timed run, and stock sentence-transformers as a baseline."""
+"""What the aligning and mining benchmarks share: a timed run, and stock LaBSE as a baseline."""
 
 import json
 import random
@@ -30,15 +30,17 @@ def timed_source(scratch, language, source, table, gold):
     return seconds, json.loads(subprocess.run(scorer, check=True, capture_output=True).stdout)
 
 
-def stock_seconds(calls, share):
-    """The time that LaBSE takes, on all cores, to load and to `encode` each list of texts in `calls`.
+def stock_seconds(calls, share, threads=None):
+    """The time that LaBSE takes to load and to `encode` each list of texts in `calls`; by default on all cores.
 
     Only a seeded random `share` of the batches is run. It is scaled up by tokens, padding included.
     """
     folder = read_json(prepared_labse() / "encoder.json")["original"]
     started = time.perf_counter()
+    import torch
     from sentence_transformers import SentenceTransformer
 
+    torch.set_num_threads(threads or torch.get_num_threads())
     model = SentenceTransformer(folder, device="cpu", local_files_only=True)
     loading = time.perf_counter() - started
 

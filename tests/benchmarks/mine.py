@@ -1,30 +1,24 @@
-"""./run bench mine [SAMPLE|all]: mine two wikis, against embedding every sentence with sentence-transformers.
+"""./run bench mine [SHARE|all]: mine two wikis, against embedding every sentence with stock LaBSE.
 
-Both sides start from the same cleaned sentences, load their model, and get one core. The baseline embeds
-a seeded random SAMPLE of the sentences (default 600) and is scaled up by tokens; `all` embeds them all.
+Both sides start from the same cleaned sentences, load their model, and get one core.
 """
 
-import random
 import sqlite3
-import sys
 import time
 from contextlib import closing
 
+from benchmarks._stock import bench_folder, share_of, stock_seconds
 from parlata.align.mining.articles import mine_articles
 from parlata.config.wikipedia import MINED
-from parlata.files import read_json
 from parlata.sources.wikipedia.articles import read_articles
 from parlata.sources.wikipedia.read import read_partner, read_wiki
 from parlata.tables import read_pairs
-from support import SHARED, prepared_labse
+from support import prepared_labse
 
 WIKIS = ("scn", "pms")
-_BATCH = 32  # The library's default.
 
 
 def run(scratch, arguments):
-    if not (SHARED / "bench").exists():
-        sys.exit(f"This benchmark needs the dumps in {SHARED / 'bench'}.")
     encoder = prepared_labse()
     sentences, seconds, cached_seconds, embedded, links = [], 0, 0, 0, 0
     for language in WIKIS:
@@ -41,33 +35,27 @@ def run(scratch, arguments):
         with closing(sqlite3.connect(cache)) as database:
             embedded += database.execute("SELECT COUNT(*) FROM vectors").fetchone()[0]
 
-    size = len(sentences) if arguments == ["all"] else int(arguments[0]) if arguments else 600
-    baseline_seconds = _baseline(read_json(encoder / "encoder.json")["original"], sentences, size)
-    if size < len(sentences):
-        print(
-            f"The baseline is scaled up from {size} of the {len(sentences)} sentences; `all` runs it whole."
-        )
+    baseline_seconds = stock_seconds([sentences], share_of(arguments, default=0.08), threads=1)
     return {
         "sentences": len(sentences),
         "embedded": embedded,
         "links": links,
         "seconds": round(seconds, 1),
         "seconds_with_cache": round(cached_seconds, 1),
-        "baseline_sample": size,
         "baseline_seconds": round(baseline_seconds, 1),
         "ratio": round(baseline_seconds / seconds, 2),
     }
 
 
 def _seconds(function, *arguments, **options):
-    started = time.process_time()
+    started = time.perf_counter()
     function(*arguments, **options)
-    return time.process_time() - started
+    return time.perf_counter() - started
 
 
 def _read(language, folder):
     folder.mkdir()
-    given = SHARED / "bench" / f"wiki-{language}"
+    given = bench_folder(f"wiki-{language}")
     own, partner, links, notes = (
         folder / name for name in ("own.jsonl", "partner.jsonl", "links.tsv", "notes.json")
     )
@@ -77,27 +65,3 @@ def _read(language, folder):
         "ita", "it", own, next(given.glob("*.sql.gz")), *partner_files, [], partner, links, notes, threads=1
     )
     return own, partner, links
-
-
-def _baseline(model_folder, sentences, size):
-    import torch
-    from sentence_transformers import SentenceTransformer
-
-    torch.set_num_threads(1)
-    started = time.process_time()
-    model = SentenceTransformer(model_folder, device="cpu", local_files_only=True)
-    loading = time.process_time() - started
-    sample = random.Random(0).sample(sentences, size)
-    embedding = _seconds(model.encode, sample, batch_size=_BATCH)
-    return loading + embedding * _padded_tokens(model, sentences) / _padded_tokens(model, sample)
-
-
-def _padded_tokens(model, sentences):
-    """As `encode` batches them. A sample has more padding than the whole, which must not be scaled up."""
-    ordered = sorted(sentences, key=len, reverse=True)
-    lengths = [
-        len(ids)
-        for ids in model.tokenizer(ordered, truncation=True, max_length=model.max_seq_length).input_ids
-    ]
-    batches = (lengths[start : start + _BATCH] for start in range(0, len(lengths), _BATCH))
-    return sum(max(batch) * len(batch) for batch in batches)

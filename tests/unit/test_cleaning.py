@@ -31,6 +31,7 @@ def reason(text, partner_text, limits=ALIGNED, languages=("scn", "eng"), score=1
         ("Aspetta... nun sacciu…", "Wait... I do not know…", None),
         ("Si scrivi a_n = 2^n, e basta.", "It is written a_n = 2^n, and no more.", None),
         ("Jo e a tia, o a iddu.", "You and I, or he.", None),
+        ('<span class="first item">Nuddu</span>', '<span class="first item">Nobody</span>', None),
         (SCN, "", "empty"),
         ("* * *", ENG, "empty"),
         (SCN, "She goes.", "length_ratio"),

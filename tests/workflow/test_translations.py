@@ -93,7 +93,7 @@ def test_folders_are_matched_by_stem_whether_text_or_pdf(project):
     assert {pair.location for pair in pairs if pair.document == "libru#1"} == {
         f"line {n} | p. [1]" for n in range(1, 11)
     }
-    assert [text.title for text in read_mono(project[0] / SOURCES / "books/mono.jsonl")] == ["sulu"]
+    assert [text.title for text in read_mono(project[0] / SOURCES / "books/mono.jsonl")] == ["sulu#1"]
 
 
 def test_closing_lines_name_the_files_that_gave_nothing(project):

@@ -9,4 +9,12 @@ from tqdm import tqdm
 
 def progress(items: Iterable[Any] | None, label: str, **options: Any) -> Any:
     seconds = 1 if sys.stderr.isatty() else 30
-    return tqdm(items, desc=label, delay=max(5, seconds), mininterval=seconds, maxinterval=seconds * 10, leave=False, **options)
+    return tqdm(
+        items,
+        desc=label,
+        delay=max(5, seconds),
+        mininterval=seconds,
+        maxinterval=seconds * 10,
+        leave=False,
+        **options,
+    )

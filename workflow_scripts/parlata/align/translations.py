@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import groupby
+from itertools import accumulate, groupby
 from pathlib import Path
 
 from parlata.align.cache import open_encoder
@@ -17,7 +17,7 @@ from parlata.progress import progress
 from parlata.sources.bitext import UNKNOWN, Bitext, Sentence, read_bitexts
 from parlata.tables import Languages, MonoText, Pair, pair_writer, write_mono
 
-# A longer section is cut into stretches of this many links, so that a book can be split into sets.
+# A longer section is cut into stretches of this many sentences, so that a book can be split into sets.
 _STRETCH = 150
 
 
@@ -69,14 +69,19 @@ def align_translations(
     noted.write(notes)
 
 
+def _parts(bitext: Bitext) -> list[str]:
+    """The `document` of each of our sentences. It ignores links, so no threshold moves a held-out part."""
+    sections = groupby(bitext.sides[0], lambda sentence: sentence.section)
+    starts = (index % _STRETCH == 0 for _, section in sections for index, _ in enumerate(section))
+    return [f"{bitext.name}#{part}" for part in accumulate(map(int, starts))]
+
+
 def _pairs(bitext: Bitext, links: list[Link]) -> Iterator[Pair]:
-    part = 0
-    for _, section in groupby(links, lambda link: bitext.sides[0][link.ours.start].section):
-        for index, link in enumerate(section):
-            part += index % _STRETCH == 0
-            ours, theirs = (side[s.start : s.stop] for side, s in zip(bitext.sides, link[:2], strict=True))
-            location = " | ".join(map(_place, (ours, theirs), bitext.units))
-            yield Pair(_joined(ours), _joined(theirs), f"{bitext.name}#{part}", location, link.probability)
+    parts = _parts(bitext)
+    for link in links:
+        ours, theirs = (side[s.start : s.stop] for side, s in zip(bitext.sides, link[:2], strict=True))
+        location = " | ".join(map(_place, (ours, theirs), bitext.units))
+        yield Pair(_joined(ours), _joined(theirs), parts[link.ours.start], location, link.probability)
 
 
 def _joined(sentences: Sequence[Sentence]) -> str:
@@ -89,10 +94,12 @@ def _place(sentences: Sequence[Sentence], unit: str) -> str:
 
 
 def _unaligned(bitext: Bitext, links: list[Link], languages: Languages, notes: Notes) -> Iterator[MonoText]:
-    for code, side, used in zip(languages, bitext.sides, linked(links), strict=True):
-        left = [x.text for index, x in enumerate(side) if index not in used and UNKNOWN not in x.text]
+    """Our text is titled by its part, so that what is left of a held-out part stays out of training."""
+    titles = _parts(bitext), [bitext.name] * len(bitext.sides[1])
+    for code, side, used, title in zip(languages, bitext.sides, linked(links), titles, strict=True):
+        left = [index for index, x in enumerate(side) if index not in used and UNKNOWN not in x.text]
         notes.count(f"{code} sentences", "aligned", len(used))
         notes.count(f"{code} sentences", "no translation found", len(left))
         notes.count(f"{code} sentences", "a glyph is no known letter", len(side) - len(used) - len(left))
-        if left:
-            yield MonoText(f"{bitext.name}/{code}", bitext.name, code, "\n".join(left))
+        for name, indexes in groupby(left, title.__getitem__):
+            yield MonoText(f"{name}/{code}", name, code, "\n".join(side[index].text for index in indexes))

@@ -63,7 +63,8 @@ def _section(name: str, blocks: dict[str, Any]) -> Iterator[str]:
         default = "" if field.get("default") is None else f"`{json.dumps(field['default'])}`"
         if field.get("type") != "null":
             default = "required" if key in block.get("required", ()) else default
-            yield f"| `{key}` | {_kind(field)} | {default} | {' '.join(field.get('description', '').split())} |"
+            meaning = " ".join(field.get("description", "").split())
+            yield f"| `{key}` | {_kind(field)} | {default} | {meaning} |"
     yield ""
 
 

@@ -8,6 +8,7 @@ from parlata.text.identify import is_identifiable, language_costs
 from parlata.text.languages import language
 
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}'’]*")
+_TAG = regex.compile(r"</?[a-z][^<>]*>")
 # A variety is judged by its relatives' models, which fit it badly: ask for this much more evidence.
 _VARIETY_DOUBT = 3
 _GOOD_FIT = 4  # A sentence in a standard language costs about this much a word, or less.
@@ -21,7 +22,7 @@ def wrong_language(text: str, code: str) -> float:
     accepted, doubt = _passing_for(code)
     if not accepted:
         return 0
-    words = _WORD.findall(text)
+    words = _WORD.findall(_TAG.sub(" ", text))
     # Names say nothing about the language around them.
     words = words[:1] + [word for word in words[1:] if not word.istitle()]
     costs = language_costs(" ".join(words))

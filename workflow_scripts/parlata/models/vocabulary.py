@@ -15,8 +15,8 @@ class Vocabulary:
     def __init__(self, serialised: str) -> None:
         self._tokenizer: Any = Tokenizer.from_str(serialised)
         self._tokenizer.encode_special_tokens = True  # "</s>" in a sentence is text.
-        self.end: int = self._tokenizer.token_to_id("</s>")
-        self.unknown: int = self._tokenizer.token_to_id("<unk>")
+        ids = self._tokenizer.get_vocab()
+        self.end, self.unknown = ids["</s>"], ids["<unk>"]
 
     def language_id(self, code: str) -> int:
         token = language(code).token
