@@ -31,7 +31,7 @@ def timed_source(scratch, language, source, table, gold):
 
 
 def stock_seconds(calls, share, threads=None):
-    """The time that LaBSE takes to load and to `encode` each list of texts in `calls`; by default on all cores.
+    """The time that LaBSE takes to load and `encode` each list in `calls`, by default on all cores.
 
     Only a seeded random `share` of the batches is run. It is scaled up by tokens, padding included.
     """

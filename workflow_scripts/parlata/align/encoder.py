@@ -1,6 +1,7 @@
 """The encoder interface, and the two ways of running a sentence-transformers model."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, Protocol
@@ -55,7 +56,7 @@ class QuantisedEncoder:
     def _loaded(self) -> tuple[Tokenizer, Any, dict[str, Vectors]]:
         tokenizer = load_tokenizer(self._folder)
         model = ctranslate2.Encoder(
-            str(self._folder / "int8"), compute_type="int8", intra_threads=self._threads
+            str(self._folder / "int8"), compute_type="int8", inter_threads=self._threads, intra_threads=1
         )
         return tokenizer, model, dict(np.load(self._folder / "dense.npz"))
 
@@ -65,18 +66,25 @@ class QuantisedEncoder:
         lengths = np.array([len(ids) for ids in tokens])
         vectors = np.empty((len(texts), self.dimension), np.float32)
         # Batches of equal length need no padding, so a vector does not depend on its batch.
-        for length in np.unique(lengths):
+        batches = []
+        for length in np.unique(lengths)[::-1]:
             rows = np.flatnonzero(lengths == length)
-            for batch in np.array_split(rows, -(-len(rows) * length // _BATCH_TOKENS)):
-                states = np.asarray(model.forward_batch([tokens[row] for row in batch]).last_hidden_state)
-                for row, sentence in zip(batch, states, strict=True):
-                    vectors[row] = self._pool(sentence, dense)
+            batches += np.array_split(rows, -(-len(rows) * length // _BATCH_TOKENS))
+
+        def fill(batch: NDArray[np.intp]) -> None:
+            states = np.asarray(model.forward_batch([tokens[row] for row in batch]).last_hidden_state)
+            vectors[batch] = [self._pool(sentence, dense) for sentence in states]
+
+        # Such batches are small: one on each core is far faster than all cores on one.
+        with ThreadPoolExecutor(self._threads) as cores:
+            list(cores.map(fill, batches))
         return vectors
 
     def _pool(self, states: Vectors, dense: dict[str, Vectors]) -> Vectors:
         vector = states[0] if self._about["pooling"] == "cls" else states.mean(axis=0)
         for index, activation in enumerate(self._about["activations"]):
-            vector = dense[f"weight{index}"] @ vector + dense.get(f"bias{index}", 0)
+            # Not `@`, which would wake BLAS threads to compete with the model's.
+            vector = np.einsum("oi,i", dense[f"weight{index}"], vector) + dense.get(f"bias{index}", 0)
             if activation == "Tanh":
                 vector = np.tanh(vector)
         return vector / np.linalg.norm(vector)

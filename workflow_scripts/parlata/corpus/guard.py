@@ -10,7 +10,7 @@ hide nothing. Two indexes propose the few held-out sentences worth comparing wit
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -116,12 +116,8 @@ class Guard:
                     yield "contains", held
 
         last = len(key) - _RUN - _STRIDE + 1
-        starts = (
-            {start + shift for start in (0, last // 2, last) for shift in range(_STRIDE)} if last >= 0 else ()
-        )
-        for held_key in sorted(
-            {held for start in starts for held in self._by_run.get(key[start : start + _RUN], ())}
-        ):
+        runs = [key[at : at + _RUN] for start in (0, last // 2, last) for at in range(start, start + _STRIDE)]
+        for held_key in dict.fromkeys(chain.from_iterable(filter(None, map(self._by_run.get, runs)))):
             if (
                 len(held_key) > len(key)
                 and _shares_enough(key, held_key)

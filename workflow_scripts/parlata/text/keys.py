@@ -1,6 +1,7 @@
 """Keys under which differently typed versions of a sentence are equal."""
 
 import unicodedata
+from functools import lru_cache
 
 import regex
 
@@ -43,6 +44,7 @@ def folded_words(text: str) -> list[str]:
     return text.translate(_FOLDS).split()
 
 
+@lru_cache(maxsize=8)  # The guard and deduplication ask for the same text in turn.
 def folded(text: str) -> str:
     """The text without case, accents, apostrophes, spacing or punctuation."""
     return text.translate(_FOLDS).replace(" ", "")
