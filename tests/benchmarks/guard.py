@@ -3,8 +3,10 @@
 import multiprocessing
 import random
 import resource
+import sys
 import time
 from collections import defaultdict
+from concurrent.futures import ProcessPoolExecutor
 from itertools import pairwise
 
 from rapidfuzz import fuzz, process, utils
@@ -62,14 +64,16 @@ def guard_job(folder):
 
 
 def run(scratch, arguments):
+    if not (SHARED / "data").exists():
+        sys.exit(f"This benchmark needs the reference data in {SHARED / 'data'}.")
     seed = real_pairs("data/seed/{}_Latn.txt")
     held_out = [*real_pairs("data/flores200/{}_Latn.dev"), *seed][:HELD_OUT]
     write_pairs(scratch / "held", LANGUAGES, held_out)
     figures = {}
     for size in map(int, arguments or (100_000, 1_000_000)):
         write_pairs(scratch / "pairs", LANGUAGES, corpus(size, held_out, seed[HELD_OUT:]))
-        with multiprocessing.get_context("spawn").Pool(1) as fresh:
-            seconds, peak_mb = fresh.apply(guard_job, [scratch])
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
+            seconds, peak_mb = fresh.submit(guard_job, scratch).result()
         leaks = [pair for pair in read_pairs(scratch / "removed") if pair.extra["reason"] == "leak"]
         caught = sum(pair.location == "planted" for pair in leaks)
         figures[size] = {
