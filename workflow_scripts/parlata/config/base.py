@@ -18,6 +18,7 @@ LANGUAGE = r"[a-z][a-z0-9_]+"
 # Languages name targets and columns, so they cannot take these words.
 RESERVED = {
     "all",
+    "cache",
     "corpus",
     "demo",
     "fetch",

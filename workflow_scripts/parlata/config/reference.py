@@ -17,7 +17,7 @@ _OPENING = """\
 refused. `schema.json` describes the same keys, in their long forms.
 
 ```yaml
-results: results/mine
+results: results-mine
 languages:
   scn:
     sources:

@@ -48,7 +48,9 @@ class Run:
                 sys.exit(
                     f"Another run is writing to {results}. Wait for it, or choose another 'results' folder."
                 )
-            for leftover in list(Path(results).rglob(f"{ASIDE}*")):
+        # By language, because another run's results may lie inside these, as the demo's do.
+        for results, lang in self._languages():
+            for leftover in list(Path(results, lang).rglob(f"{ASIDE}*")):
                 remove(leftover)
 
     def report_success(self) -> None:
