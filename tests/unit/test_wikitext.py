@@ -1,4 +1,6 @@
 import re
+import time
+from contextlib import suppress
 
 import pytest
 from hypothesis import assume, given
@@ -118,6 +120,24 @@ def test_a_monstrous_page_is_given_up(monkeypatch, unit):
         clean(unit * 150_000, ITALIAN)
     with pytest.raises(Skipped, match="too_large"):
         clean(unit * wikitext.MAX_PAGE_CHARACTERS, ITALIAN)
+
+
+def test_a_page_is_given_up_even_if_the_first_alarm_is_swallowed(monkeypatch):
+    def spin():
+        deadline = time.process_time() + 5
+        while time.process_time() < deadline:
+            pass
+
+    def deaf_at_first(text):
+        with suppress(Skipped):
+            spin()
+        spin()
+        return text
+
+    monkeypatch.setattr(wikitext, "MAX_PAGE_SECONDS", 0.05)
+    monkeypatch.setattr(wikitext, "prune", deaf_at_first)
+    with pytest.raises(Skipped, match="too_complex"):
+        clean("Il lago gela.", ITALIAN)
 
 
 PIECES = [

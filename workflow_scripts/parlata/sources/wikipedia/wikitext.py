@@ -1,11 +1,13 @@
 """The cleaner: from a page's wikitext to its whole sentences."""
 
+import gc
 import re
 import signal
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import NamedTuple, NoReturn
+from traceback import walk_stack
+from types import FrameType
+from typing import NamedTuple
 
 import mwparserfromhell
 import regex
@@ -59,12 +61,33 @@ def clean(wikitext: str, wiki: Conventions) -> Prose:
         raise Skipped("too_large")
     if "__DISAMBIG__" in wikitext:
         raise Skipped("disambiguation")
-    with _time_limit():
-        pruned = prune(wikitext)
-        _check_kind(pruned, wiki)
-        body = unlink(prose_sections(pruned, wiki.end_sections))
-        text = Renderer(wiki).render(mwparserfromhell.parse(body, skip_style_tags=True))
-        return _sort_out(list(_sentences(_POINTED_AT.sub(HOLE, text).replace(UNSEEN, ""), wiki.language)))
+    previous = signal.signal(signal.SIGVTALRM, _give_up)
+    # Python ignores an exception inside a finaliser or a collector callback, so the alarm repeats
+    # and the collector waits.
+    gc.disable()
+    signal.setitimer(signal.ITIMER_VIRTUAL, MAX_PAGE_SECONDS, 0.1)
+    try:
+        return _prose(wikitext, wiki)
+    except (RecursionError, ParserError):
+        raise Skipped("too_complex") from None
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, previous)
+        gc.enable()
+
+
+def _give_up(_signal: int, frame: FrameType | None) -> None:
+    """Only while the page is still being read: a late alarm must not interrupt the tidying up."""
+    if any(caller.f_code is _prose.__code__ for caller, _ in walk_stack(frame)):
+        raise Skipped("too_complex")
+
+
+def _prose(wikitext: str, wiki: Conventions) -> Prose:
+    pruned = prune(wikitext)
+    _check_kind(pruned, wiki)
+    body = unlink(prose_sections(pruned, wiki.end_sections))
+    text = Renderer(wiki).render(mwparserfromhell.parse(body, skip_style_tags=True))
+    return _sort_out(list(_sentences(_POINTED_AT.sub(HOLE, text).replace(UNSEEN, ""), wiki.language)))
 
 
 def _check_kind(wikitext: str, wiki: Conventions) -> None:
@@ -74,22 +97,6 @@ def _check_kind(wikitext: str, wiki: Conventions) -> None:
     for namespace, name in _CATEGORY_LINK.findall(wikitext):
         if name_key(namespace) in wiki.category_namespaces and name_key(name) in wiki.skip_categories:
             raise Skipped("skipped_category")
-
-
-@contextmanager
-def _time_limit() -> Iterator[None]:
-    def give_up(*_: object) -> NoReturn:
-        raise Skipped("too_complex")
-
-    previous = signal.signal(signal.SIGVTALRM, give_up)
-    signal.setitimer(signal.ITIMER_VIRTUAL, MAX_PAGE_SECONDS)
-    try:
-        yield
-    except (RecursionError, ParserError):
-        give_up()
-    finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-        signal.signal(signal.SIGVTALRM, previous)
 
 
 def _blocks(text: str) -> Iterator[tuple[str, bool]]:
