@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from parlata.align.laser import LaserEncoder
 from parlata.files import read_json
+from parlata.laser import LaserEncoder
 
 Vectors = NDArray[np.float32]
 _BATCH_TOKENS = 1024

@@ -4,10 +4,10 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from parlata.align.laser import SHARED_MODEL, LaserEncoder
 from parlata.config.base import File
 from parlata.fetch.download import download
 from parlata.files import file_digest, read_json, short_digest, write_json
+from parlata.laser import SHARED_MODEL, LaserEncoder
 from parlata.text.languages import language
 
 _ADDRESS = "https://dl.fbaipublicfiles.com/nllb/laser"

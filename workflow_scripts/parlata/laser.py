@@ -1,4 +1,4 @@
-"""LASER, which needs an older Python than ours and so runs in a process of its own."""
+"""LASER, which needs an older Python and so runs in a process of its own. Fetching and aligning use it."""
 
 import base64
 import json
