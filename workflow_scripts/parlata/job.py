@@ -3,6 +3,7 @@
 import importlib
 import inspect
 import logging
+import os
 import sys
 from contextlib import ExitStack
 from pathlib import Path
@@ -23,6 +24,8 @@ def run(snakemake: Any) -> None:
     Arguments are converted to the annotated types, so functions get paths and settings models.
     One that takes `threads` is given the job's, and one that takes `code` a digest of its own code.
     """
+    # By default torch's threads spin while they wait, and training crawls if another program takes a core.
+    os.environ.setdefault("GOMP_SPINCOUNT", "3000")
     logging.basicConfig(
         filename=snakemake.log[0],
         filemode="w",
