@@ -87,3 +87,9 @@ def test_jobs_run_from_a_checkout_with_a_space_in_its_path(tmp_path):
     _, *arguments = command(tmp_path, "results/fur/sources/text/mono.jsonl", config=config)
     subprocess.run([tmp_path / "my env/bin/python", "-m", "snakemake", *arguments], check=True)
     assert "Bon dì." in (tmp_path / "results/fur/sources/text/mono.jsonl").read_text()
+
+
+def test_a_variety_follows_the_abbreviations_that_it_borrows(tmp_path):
+    (tmp_path / "text.txt").write_text("Bongiornu.")
+    config = {"languages": {"calabrese": {"sources": {"text": {"type": "monolingual", "path": "text.txt"}}}}}
+    assert "languages/scn/abbreviations.txt" in workflow(tmp_path, "-n", config=config)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from parlata import ROOT
 from parlata.files import file_digest, short_digest
-from parlata.text.languages import PACKS
+from parlata.text.languages import PACKS, language
 
 _CODE = ROOT / "workflow_scripts"
 _IMPORT = re.compile(r"^\s*from (parlata[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
@@ -26,6 +26,12 @@ def packs(*languages: str | None, files: tuple[str, ...] = ("pack.yaml",)) -> li
     return [
         str(path) for code in languages if code for name in files if (path := PACKS / code / name).exists()
     ]
+
+
+def splitting_packs(*languages: str, also: tuple[str, ...] = ()) -> list[str]:
+    """The same for a rule that splits sentences. Relatives lend their word lists."""
+    codes = dict.fromkeys(code for own in languages for code in (own, *language(own).relatives))
+    return packs(*codes, files=("pack.yaml", "abbreviations.txt", *also))
 
 
 _digest = cache(file_digest)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from parlata.config.load import DRAWN_TEST
 from parlata.config.project import LanguageEntry
 from parlata.tables import Languages
-from parlata.wiring.code import packs
+from parlata.wiring.code import splitting_packs
 from parlata.wiring.plan import CORPUS, LANG, SOURCE, TEST_SET, Plan, Wildcards, available
 
 
@@ -90,7 +90,7 @@ class Corpora:
         return {
             "held_out": list(self.held_out().values()),
             "documents": [self.table(pair, "held_out_documents.txt") for pair in self.pairs],
-            "packs": packs(*sorted(languages), files=("pack.yaml", "abbreviations.txt")),
+            "packs": splitting_packs(*sorted(languages)),
         }
 
 

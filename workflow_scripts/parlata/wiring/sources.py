@@ -5,13 +5,12 @@ from typing import Any
 
 from parlata.config.source import files_in
 from parlata.config.texts import AlignedText
+from parlata.files import COMPRESSED
 from parlata.wiring import translations, wikipedia
 from parlata.wiring.code import packs
 from parlata.wiring.plan import PART, Plan, Wildcards
 
-TEXT_SUFFIXES = tuple(
-    plain + packed for plain in (".txt", ".jsonl") for packed in ("", ".gz", ".bz2", ".xz", ".zst")
-)
+TEXT_SUFFIXES = tuple(plain + packed for plain in (".txt", ".jsonl") for packed in ("", *COMPRESSED))
 
 # For each source type, the names of the shards that its rules write under PART.
 _SHARDS: dict[str, Callable[[Any], list[str]]] = {

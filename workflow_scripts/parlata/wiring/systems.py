@@ -4,7 +4,7 @@ from typing import Any
 
 from parlata.config.recipes import Recipe
 from parlata.tables import Languages
-from parlata.wiring.code import packs
+from parlata.wiring.code import packs, splitting_packs
 from parlata.wiring.corpora import Corpora, TestSet, pair_of
 from parlata.wiring.plan import MODEL, SCORES, TRANSLATION, Plan, Wildcards
 
@@ -74,7 +74,7 @@ def translation_inputs(plan: Plan, wildcards: Wildcards) -> dict[str, Any]:
     return {
         "model": MODEL.format(**wildcards),
         "table": _test_set(plan, wildcards).table,
-        "packs": packs(*pair_of(wildcards), files=("pack.yaml", "abbreviations.txt")),
+        "packs": splitting_packs(*pair_of(wildcards)),
     }
 
 

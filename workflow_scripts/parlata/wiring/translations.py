@@ -8,9 +8,8 @@ from parlata.config.base import File
 from parlata.config.source import files_in
 from parlata.config.translations import DocumentsSource, JournalSource
 from parlata.files import short_digest
-from parlata.text.languages import language
 from parlata.text.tidy import tidy
-from parlata.wiring.code import packs
+from parlata.wiring.code import splitting_packs
 from parlata.wiring.plan import SOURCE, Plan, Wildcards, safe_name
 
 # What a shard's reader leaves for the aligner. The folder tells the two readers' rules apart.
@@ -46,9 +45,7 @@ def documents(plan: Plan, wildcards: Wildcards) -> dict[str, list[list[int]]]:
 
 
 def reading_packs(plan: Plan, wildcards: Wildcards) -> list[str]:
-    """Relatives lend their word lists."""
-    codes = [code for own in plan.languages(wildcards) for code in (own, *language(own).relatives)]
-    return packs(*dict.fromkeys(codes), files=("pack.yaml", "abbreviations.txt", "compounds.txt"))
+    return splitting_packs(*plan.languages(wildcards), also=("compounds.txt",))
 
 
 def scale(plan: Plan, wildcards: Wildcards) -> str:

@@ -7,7 +7,7 @@ from parlata.config.base import File
 from parlata.config.source import files_in
 from parlata.config.wikipedia import WikipediaSource
 from parlata.text.languages import language
-from parlata.wiring.code import packs
+from parlata.wiring.code import splitting_packs
 from parlata.wiring.plan import SOURCE, Plan, Wildcards
 
 # What a source's reading and mining leave for each other.
@@ -36,10 +36,7 @@ def dump_files(plan: Plan, key: str, wildcards: Wildcards) -> list[str]:
 def reading_packs(code: str) -> list[str]:
     """A wiki's fallback is one of its relatives or a large wiki, so every wiki's file is tracked."""
     conventions = [ROOT / "resources" / "wikipedia.yaml", *(ROOT / "resources").glob("*/*/wikipedia.yaml")]
-    return [
-        *map(str, sorted(conventions)),
-        *packs(code, *language(code).relatives, files=("pack.yaml", "abbreviations.txt")),
-    ]
+    return [*map(str, sorted(conventions)), *splitting_packs(code)]
 
 
 def partner_prefix(source: WikipediaSource) -> str:
