@@ -15,6 +15,9 @@ include: "rules/wikipedia.smk"
 include: "rules/corpus.smk"
 include: "rules/models.smk"
 include: "rules/evaluate.smk"
+include: "rules/people.smk"
+include: "rules/report.smk"
+include: "rules/release.smk"
 
 
 rule all:

@@ -15,6 +15,7 @@ from parlata.wiring import targets
 from parlata.wiring.code import job, packs
 from parlata.wiring.plan import CORPUS, LANG, LOGS, MODEL, PART, SCORES, SOURCE, TEST_SET, TRANSLATION
 from parlata.wiring.plan import Plan, one_of
+from parlata.wiring.resources import needs
 from parlata.wiring.run import Run
 
 # Snakemake puts this path into shell commands unquoted, which fails in a folder with a space.
@@ -56,7 +57,7 @@ wildcard_constraints:
     pair=f"{LANGUAGE}-{LANGUAGE}",
     source=NAME,
     test_set=NAME,
-    model=NAME,
+    model=rf"{NAME}(\.{NAME})?",
     subset=rf"(\.{NAME})?",
     shard=r"[A-Za-z0-9_.-]+",
     key=r"[0-9a-f]{16}",

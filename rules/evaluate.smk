@@ -1,11 +1,11 @@
 # Scores.
 
-from parlata.wiring import systems
+from parlata.wiring import scoring
 
 
 rule score_test_set:
     input:
-        unpack(partial(systems.scoring_inputs, plan)),
+        unpack(partial(scoring.scoring_inputs, plan)),
     output:
         scores=SCORES,
     log:
@@ -19,7 +19,7 @@ rule score_test_set:
         job=job("evaluate.scores:score_test_set"),
         name=lambda w: w.test_set,
         direction=pair_of,
-        models=partial(systems.scored_models, plan),
+        models=partial(scoring.scored_models, plan),
     script:
         JOB
 
@@ -27,7 +27,7 @@ rule score_test_set:
 rule join_scores:
     """scores.tsv: model, test_set, direction, space, references, subset, metric, score, low, high, signature."""
     input:
-        parts=partial(systems.score_parts, plan),
+        parts=partial(scoring.score_parts, plan),
     output:
         scores=f"{LANG}/scores.tsv",
     log:

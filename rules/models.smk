@@ -15,8 +15,7 @@ rule train_model:
         ENV
     threads: 8
     resources:
-        mem_mb=6000,
-        runtime=240,
+        **needs(megabytes=6000, minutes=240, gpu=True),
     params:
         job=job("models.train:train_model"),
         name=lambda w: w.model,

@@ -9,6 +9,8 @@ from pydantic import AfterValidator, Field
 from parlata.config.base import LanguageCode, Name, Settings
 from parlata.config.diagnostics import Diagnostics
 from parlata.config.encoder import EncoderSettings
+from parlata.config.evaluation import Evaluation
+from parlata.config.people import People
 from parlata.config.recipes import Recipe
 from parlata.config.texts import AlignedText, MonolingualSource, ParallelSource
 from parlata.config.translations import DocumentsSource, JournalSource
@@ -55,6 +57,10 @@ class LanguageEntry(Settings):
     """How validation and test sets are drawn."""
     models: list[Name] = Field(default_factory=list)
     """The recipes to train and score. With none, only the corpus is built and `copy` is scored."""
+    evaluation: Evaluation = Field(default_factory=Evaluation)
+    """What is scored beside the models, and how."""
+    people: People = Field(default_factory=People)
+    """Review and rating sheets."""
     diagnostics: Diagnostics | None = None
     """Multi-parallel text on which to examine the encoder."""
 

@@ -17,6 +17,10 @@ class Input(Settings):
     """The other language of the pairs."""
     optional: bool = False
     """Go on without it, and say so, when its files are not on this machine."""
+    licence: str | None = None
+    """Its terms of use, and whom to credit. Data cards and model cards quote this."""
+    redistributable: bool = False
+    """Whether a release may contain its text."""
 
     @classmethod
     def keys_allowed(cls) -> list[str]:

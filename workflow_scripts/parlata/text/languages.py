@@ -22,6 +22,9 @@ class Language(BaseModel):
     relatives: tuple[str, ...] = ()  # Close languages, nearest first.
     mistaken_for: tuple[str, ...] = ()  # What the language identifier calls its other spellings.
     token: str = ""  # Its token in translation models, as NLLB spells them.
+    spelling: str = "raw"  # The level of normalisation that models train in by default.
+    own_endings: tuple[str, ...] = ()  # Word endings that tell it from its nearest relative...
+    foreign_endings: tuple[str, ...] = ()  # ...and that relative's.
     short_code: str = ""  # ISO 639-1 where there is one, which is also Wikipedia's code.
 
     @property

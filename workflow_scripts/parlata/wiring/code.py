@@ -34,6 +34,11 @@ def splitting_packs(*languages: str, also: tuple[str, ...] = ()) -> list[str]:
     return packs(*codes, files=("pack.yaml", "abbreviations.txt", *also))
 
 
+def spelling_packs(*languages: str) -> list[str]:
+    """The same for a rule that respells text."""
+    return packs(*languages, files=("pack.yaml", "spelling.yaml"))
+
+
 _digest = cache(file_digest)
 
 

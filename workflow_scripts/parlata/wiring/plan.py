@@ -26,6 +26,7 @@ CORPUS = LANG + "/corpus/{pair}"
 TEST_SET = LANG + "/test_sets/{test_set}"
 MODEL = LANG + "/models/{model}"
 TRANSLATION = LANG + "/translations/{model}/{test_set}.{pair}.txt"
+SENTENCE_SCORES = LANG + "/scores/{test_set}.{pair}.sentences.tsv"
 SCORES = LANG + "/scores/{test_set}.{pair}.tsv"
 LOGS = "{results}/logs/{lang}"
 

@@ -1,12 +1,15 @@
 """What each model trains on, and what it is scored on."""
 
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
+from parlata.config.project import Config
 from parlata.config.recipes import Recipe
 from parlata.tables import Languages
+from parlata.text.spelling import Space
 from parlata.wiring.code import packs, splitting_packs
 from parlata.wiring.corpora import Corpora, TestSet, pair_of
-from parlata.wiring.plan import MODEL, SCORES, TRANSLATION, Plan, Wildcards
+from parlata.wiring.plan import MODEL, Plan, Wildcards
 
 
 def recipe(plan: Plan, wildcards: Wildcards) -> Recipe:
@@ -59,11 +62,21 @@ def models_for(plan: Plan, corpora: Corpora, results: str, languages: Languages)
     ]
 
 
-def scored_models(plan: Plan, wildcards: Wildcards) -> list[str]:
-    return models_for(plan, Corpora.of(plan, wildcards), wildcards.results, pair_of(wildcards))
+class System(NamedTuple):
+    """A model of ours, as it is scored in one direction."""
+
+    name: str  # Its folder under models/ and translations/.
+    recipe: str  # Shared by the models that differ only in their seed.
+    writes: Space  # The spelling of its output.
+    base: str | None  # If it was not trained in this direction: the system that shows what it forgot.
 
 
-def _test_set(plan: Plan, wildcards: Wildcards) -> TestSet:
+def systems_for(plan: Plan, results: str, lang: str, direction: Languages) -> list[System]:
+    found = models_for(plan, Corpora(plan, results, lang), results, direction)
+    return [System(name, name, "raw", None) for name in found]
+
+
+def test_set_of(plan: Plan, wildcards: Wildcards) -> TestSet:
     for test_set in Corpora.of(plan, wildcards).test_sets():
         if test_set.name == wildcards.test_set and set(test_set.languages) == set(pair_of(wildcards)):
             return test_set
@@ -73,23 +86,18 @@ def _test_set(plan: Plan, wildcards: Wildcards) -> TestSet:
 def translation_inputs(plan: Plan, wildcards: Wildcards) -> dict[str, Any]:
     return {
         "model": MODEL.format(**wildcards),
-        "table": _test_set(plan, wildcards).table,
+        "table": test_set_of(plan, wildcards).table,
         "packs": splitting_packs(*pair_of(wildcards)),
     }
 
 
-def scoring_inputs(plan: Plan, wildcards: Wildcards) -> dict[str, Any]:
-    return {
-        "table": _test_set(plan, wildcards).table,
-        "translations": [
-            TRANSLATION.format(**wildcards, model=model) for model in scored_models(plan, wildcards)
-        ],
-    }
+def downloads(plan: Plan, config: Config, lang: str) -> list[str]:
+    return []
 
 
-def score_parts(plan: Plan, wildcards: Wildcards) -> list[str]:
-    return [
-        SCORES.format(**wildcards, test_set=test_set.name, pair="-".join(direction))
-        for test_set in Corpora.of(plan, wildcards).test_sets()
-        for direction in (test_set.languages, test_set.languages[::-1])
-    ]
+def omissions(plan: Plan, results: str, lang: str) -> Iterator[str]:
+    found = Corpora(plan, results, lang)
+    for test_set in found.test_sets():
+        for model in sorted({*found.entry.models} - {*models_for(plan, found, results, test_set.languages)}):
+            both = " and ".join(test_set.languages)
+            yield f"'{model}' is not scored on '{test_set.name}': it is not trained on both {both}."

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from parlata.config.project import Config
 from parlata.config.source import Input
 from parlata.config.wikipedia import WikipediaSource
-from parlata.wiring import wikipedia
+from parlata.wiring import systems, wikipedia
 from parlata.wiring.corpora import Corpora
 from parlata.wiring.plan import LANG, Plan, available
-from parlata.wiring.systems import models_for
 
 
 def corpora(plan: Plan, config: Config, lang: str) -> list[str]:
@@ -29,6 +28,7 @@ def downloads(plan: Plan, config: Config, lang: str) -> list[str]:
     for source in sources:
         if isinstance(source, WikipediaSource):
             paths += wikipedia.downloads(plan, lang, source)
+    paths += systems.downloads(plan, config, lang)
     return paths + ([plan.encoder_folder(config)] if any(source.needs_encoder for source in sources) else [])
 
 
@@ -41,7 +41,4 @@ def omissions(plan: Plan, results: str, lang: str) -> Iterator[str]:
                 yield f"The optional {kind} '{name}' is left out: {absence}"
     if not found.sources:
         yield "None of its sources is on this machine, so there is no corpus to build."
-    for test_set in found.test_sets():
-        for model in sorted({*found.entry.models} - {*models_for(plan, found, results, test_set.languages)}):
-            both = " and ".join(test_set.languages)
-            yield f"'{model}' is not scored on '{test_set.name}': it is not trained on both {both}."
+    yield from systems.omissions(plan, results, lang)
