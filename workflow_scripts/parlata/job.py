@@ -4,7 +4,9 @@ import importlib
 import inspect
 import logging
 import os
+import resource
 import sys
+import time
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -12,7 +14,7 @@ from typing import Any
 from pydantic import validate_call
 
 from parlata.errors import ParlataError
-from parlata.files import written_aside
+from parlata.files import write_json, written_aside
 
 log = logging.getLogger("parlata")
 _ONLY_FOR_RERUNS = {"packs"}
@@ -24,6 +26,9 @@ def run(snakemake: Any) -> None:
     Arguments are converted to the annotated types, so functions get paths and settings models.
     One that takes `threads` is given the job's, and one that takes `code` a digest of its own code.
     """
+    started = time.monotonic()
+    cost = Path(snakemake.log[0]).with_suffix(".time.json")
+    cost.unlink(missing_ok=True)
     # By default torch's threads spin while they wait, and training crawls if another program takes a core.
     os.environ.setdefault("GOMP_SPINCOUNT", "3000")
     logging.basicConfig(
@@ -57,3 +62,11 @@ def run(snakemake: Any) -> None:
     except Exception:
         log.exception("Unexpected failure")
         raise
+    with written_aside(cost) as aside:
+        write_json(aside, {"seconds": round(time.monotonic() - started, 2), "peak_mb": _peak_megabytes()})
+
+
+def _peak_megabytes() -> int:
+    """Of this process or of its largest child."""
+    peak = max(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    return round(peak * (1 if sys.platform == "darwin" else 1024) / 1e6)
