@@ -1,25 +1,75 @@
 # Scores.
 
 from parlata.wiring import scoring
+from parlata.wiring.plan import SENTENCE_SCORES
+from parlata.wiring.systems import test_set_of
+
+
+rule import_translations:
+    """Another system's output, as one line for each row of the test set."""
+    input:
+        file=lambda w: plan.local(scoring.imported_output(plan, w).path),
+        table=lambda w: test_set_of(plan, w).table,
+    output:
+        translations=scoring.IMPORTED,
+    log:
+        f"{LOGS}/import_translations/{{model}}/{{test_set}}.{{pair}}.log",
+    conda:
+        ENV
+    resources:
+        **needs(megabytes=1000, minutes=5),
+    params:
+        job=job("evaluate.imported:import_translations"),
+        column=lambda w: scoring.imported_output(plan, w).column,
+        direction=pair_of,
+    script:
+        JOB
+
+
+rule find_seen:
+    """The test lines that another system was trained on: line, match, trained_on."""
+    input:
+        unpack(partial(scoring.seen_inputs, plan)),
+    output:
+        seen=scoring.SEEN,
+    log:
+        f"{LOGS}/find_seen/{{model}}/{{test_set}}.{{pair}}.log",
+    conda:
+        ENV
+    resources:
+        **needs(megabytes=2000, minutes=10, minutes_per_input_mb=0.05),
+    params:
+        job=job("evaluate.imported:find_seen"),
+        direction=pair_of,
+    script:
+        JOB
 
 
 rule score_test_set:
+    """One direction's share of scores.tsv and comparisons.tsv. sentences.tsv: model, line, metric, score."""
     input:
         unpack(partial(scoring.scoring_inputs, plan)),
     output:
         scores=SCORES,
+        comparisons=scoring.COMPARISONS,
+        sentences=SENTENCE_SCORES,
+        notes=scoring.SCORE_NOTES,
     log:
         f"{LOGS}/score_test_set/{{test_set}}.{{pair}}.log",
     conda:
         ENV
     resources:
-        mem_mb=1000,
-        runtime=20,
+        **needs(megabytes=2500, minutes=20, megabytes_per_input_mb=500, minutes_per_input_mb=5),
     params:
         job=job("evaluate.scores:score_test_set"),
         name=lambda w: w.test_set,
         direction=pair_of,
-        models=partial(scoring.scored_models, plan),
+        writes=partial(scoring.writes, plan),
+        reference_names=partial(scoring.reference_names, plan),
+        seen_by=partial(scoring.seen_by, plan),
+        comet_model=lambda w: (comet := plan.entry(w).evaluation.comet) and comet.model,
+        lower_is_better=partial(scoring.lower_is_better, plan),
+        options=lambda w: plan.entry(w).evaluation.model_dump(include={"lowercase", "normalize_ter"}),
     script:
         JOB
 
@@ -27,17 +77,21 @@ rule score_test_set:
 rule join_scores:
     """scores.tsv: model, test_set, direction, space, references, subset, metric, score, low, high, signature."""
     input:
-        parts=partial(scoring.score_parts, plan),
+        unpack(partial(scoring.join_inputs, plan)),
     output:
         scores=f"{LANG}/scores.tsv",
+        comparisons=f"{LANG}/comparisons.tsv",
+        seeds=f"{LANG}/seeds.tsv",
+        forgetting=f"{LANG}/forgetting.tsv",
     log:
         f"{LOGS}/join_scores.log",
     conda:
         ENV
     resources:
-        mem_mb=500,
-        runtime=5,
+        **needs(megabytes=1000, minutes=5),
     params:
-        job=job("evaluate.scores:join_scores"),
+        job=job("evaluate.join:join_scores"),
+        recipes=lambda w: {s.name: s.recipe for s, _ in scoring.scored_systems(plan, w)},
+        bases=lambda w: [[s.name, way, s.base] for s, way in scoring.scored_systems(plan, w) if s.base],
     script:
         JOB

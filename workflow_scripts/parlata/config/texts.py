@@ -6,7 +6,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from parlata.config.base import File, LanguageCode, Settings
+from parlata.config.base import File, LanguageCode, Name, Settings
 from parlata.config.filters import Filters
 from parlata.config.source import Input, Source
 from parlata.config.wikipedia import MINED
@@ -38,6 +38,8 @@ class AlignedText(Layout, Input):
     """A TSV, CSV or XLSX table. With `partner_path`, a text file; a list gives several references."""
     partner_path: list[File] = Field(default_factory=list)
     """The text file whose lines translate those of `path`; a list gives several references."""
+    references: dict[LanguageCode, list[Name]] = Field(default_factory=dict)
+    """For a test set: what the scores call each of a language's references, in their order."""
 
     @classmethod
     def spelled_out(cls, given: Any) -> Any:

@@ -1,50 +1,91 @@
-"""sacreBLEU's corpus scores, with bootstrap intervals."""
+"""Metrics as counts for each line, which add up: any subset or resample is scored without recounting."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from sacrebleu import BLEU, CHRF
 
-_RESAMPLES = 1000
-_SEED = 12345  # sacreBLEU's own, so that the resamples are the ones it would draw.
+from parlata.evaluate.ter import QuickTER
+
+Floats = NDArray[np.float64]
+_CHARACTER_COUNTS = 3 * CHRF.CHAR_ORDER
 
 
-class Score(NamedTuple):
-    metric: str
-    score: float
-    low: float
-    high: float
+@dataclass(frozen=True)
+class Counts:
+    """One metric's view of one system."""
+
+    lines: Floats  # A row for each line.
+    formula: Callable[[list[Any]], float]  # From a sum of rows to a score.
     signature: str
+    line_formula: Callable[[list[Any]], float] | None = None  # If a single row is scored another way.
+    decimals: int = 2
+
+    @classmethod
+    def mean_of(cls, values: Sequence[float], signature: str, decimals: int = 2) -> "Counts":
+        lines = np.column_stack([values, np.ones(len(values))])
+        return cls(lines, lambda total: total[0] / total[1], signature, decimals=decimals)
+
+    def line_scores(self) -> list[float]:
+        return list(map(self.line_formula or self.formula, self.lines.tolist()))
 
 
 class Scorer:
-    """Scores systems against one test set, whose references are prepared once."""
+    """sacreBLEU's metrics. Spaces and sets of references repeat many lines, so each is counted once."""
 
-    def __init__(self, references: Sequence[Sequence[str]]) -> None:
-        """`references` has, for each sentence, its one or more references."""
-        most = max(map(len, references))
-        streams: Any = [
-            [row[index] if index < len(row) else None for row in references] for index in range(most)
-        ]
-        self._size = len(references)
-        self._metrics = {
-            "BLEU": BLEU(references=streams, force=True),
-            "chrF": CHRF(references=streams),
-            "chrF++": CHRF(references=streams, word_order=2),
+    def __init__(self, lowercase: bool = False, normalize_ter: bool = False, tokenized: bool = False) -> None:
+        tokenize = "none" if tokenized else None
+        self._metrics: dict[str, Any] = {
+            "BLEU": BLEU(lowercase=lowercase, tokenize=tokenize),
+            "chrF": CHRF(lowercase=lowercase),
+            "chrF++": CHRF(lowercase=lowercase, word_order=2),
+            "TER": QuickTER(normalized=normalize_ter and not tokenized, no_punct=normalize_ter),
         }
-        drawn = np.random.default_rng(_SEED).choice(self._size, size=(_RESAMPLES, self._size))
-        self._times_drawn = np.array([np.bincount(sample, minlength=self._size) for sample in drawn], float)
+        self._prepared = cache(self._prepare)
+        self._counted = cache(self._count)
 
-    def score(self, hypotheses: Sequence[str]) -> list[Score]:
-        if len(hypotheses) != self._size:
-            raise ValueError(f"{len(hypotheses)} translations for {self._size} sentences")
-        scores = []
-        for name, metric in self._metrics.items():
-            # Per-sentence counts add up, so a resample is one row of a matrix product.
-            counts = np.array(metric._extract_corpus_statistics(hypotheses, None), float)
-            totals = np.vstack([counts.sum(axis=0), self._times_drawn @ counts]).astype(int).tolist()
-            whole, *resampled = (metric._compute_score_from_stats(total).score for total in totals)
-            low, high = np.percentile(resampled, [2.5, 97.5])
-            scores.append(Score(name, whole, low, high, str(metric.get_signature())))
-        return scores
+    def counts(self, name: str, hypotheses: Sequence[str], references: Sequence[Sequence[str]]) -> Counts:
+        """`references` has, for each hypothesis, its one or more references."""
+        metric = self._metrics[name]
+        lines = [
+            self._line(name, hypothesis, tuple(own))
+            for hypothesis, own in zip(hypotheses, references, strict=True)
+        ]
+        numbers = set(map(len, references))
+        metric.num_refs = numbers.pop() if len(numbers) == 1 else -1
+        return Counts(
+            np.array(lines, float),
+            _formula(metric),
+            str(metric.get_signature()),
+            _formula(BLEU(effective_order=True)) if name == "BLEU" else None,
+        )
+
+    def _line(self, name: str, hypothesis: str, references: tuple[str, ...]) -> list[float]:
+        if name == "BLEU":
+            return self._counted(name, hypothesis, references)
+        if name == "TER":
+            edits, lengths = zip(
+                *(self._counted(name, hypothesis, (one,)) for one in references), strict=True
+            )
+            return [min(edits), sum(lengths) / len(lengths)]
+        # chrF's counts are the first of chrF++'s. Each takes the reference that suits it best.
+        width = _CHARACTER_COUNTS if name == "chrF" else None
+        each = [self._counted("chrF++", hypothesis, (one,))[:width] for one in references]
+        return max(each, key=self._metrics[name]._compute_f_score) if each[1:] else each[0]
+
+    def _prepare(self, name: str, references: tuple[str, ...]) -> dict[str, Any]:
+        return self._metrics[name]._cache_references([[reference] for reference in references])[0]
+
+    def _count(self, name: str, hypothesis: str, references: tuple[str, ...]) -> list[float]:
+        metric = self._metrics[name]
+        return metric._compute_segment_statistics(
+            metric._preprocess_segment(hypothesis), self._prepared(name, references)
+        )
+
+
+def _formula(metric: Any) -> Callable[[list[Any]], float]:
+    return lambda total: metric._compute_score_from_stats(total).score

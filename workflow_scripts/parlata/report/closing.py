@@ -43,7 +43,7 @@ def score_summary(scores: Path) -> Iterator[str]:
     """chrF of each system, with a word on any that does no better than copying."""
     by_test: dict[str, dict[str, float]] = {}
     for row in read_table(scores):
-        if row["metric"] == "chrF":
+        if (row["metric"], row["space"], row["references"], row["subset"]) == ("chrF", "raw", "all", "all"):
             by_test.setdefault(f"{row['test_set']} {row['direction']}", {})[row["model"]] = float(
                 row["score"]
             )

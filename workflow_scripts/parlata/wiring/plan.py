@@ -91,7 +91,8 @@ class Plan:
         """The file to download or unpack into the folder `wildcards.key`."""
         for _, entry in self.entries():
             for given in filter(
-                None, (*entry.sources.values(), *entry.test_sets.values(), entry.diagnostics)
+                None,
+                (*entry.sources.values(), *entry.test_sets.values(), entry.diagnostics, entry.evaluation),
             ):
                 for _, file in given.files():
                     for candidate in (file, file.archive):

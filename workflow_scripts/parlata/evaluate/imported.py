@@ -1,0 +1,71 @@
+"""Bring in another system's translations, and find the test lines that it was trained on."""
+
+import json
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from parlata.corpus.guard import Guard
+from parlata.errors import ParlataError
+from parlata.evaluate.outside import read_columns, read_outputs, read_sources
+from parlata.files import plain_suffix, read_lines, write_lines
+from parlata.progress import progress
+from parlata.sources.tabular.sheets import read_sheets
+from parlata.tables import Languages, read_versions, write_table
+from parlata.text.tidy import tidy
+
+
+def import_translations(
+    file: Path, column: str | None, table: Path, direction: Languages, translations: Path
+) -> None:
+    sources = read_sources(table, direction)
+    if column:
+        lines = [cell for _, cell in read_columns(file, [column], sources)[column]]
+    elif plain_suffix(file) in (".csv", ".tsv", ".xlsx"):
+        raise ParlataError(f"{file} is a table. Name the 'column' that holds the translations.")
+    else:
+        lines = read_outputs(file, table, len(sources))
+    write_lines(translations, map(tidy, lines))
+
+
+def find_seen(trained_on: list[Path], table: Path, direction: Languages, seen: Path) -> None:
+    """A line is seen if the leakage guard would have kept any of the text out for either of its sides."""
+    versions = {code: read_versions(table, code) for code in direction}
+    found: dict[str, list[str]] = {}
+    texts: Iterable[str] = progress(chain.from_iterable(map(_texts, trained_on)), "Searching", unit=" texts")
+    # The guard names one line for a text, so the texts that gave one away are tried on the rest.
+    while texts:
+        guard = Guard(
+            (text, code, str(line))
+            for code, rows in versions.items()
+            for line, row in enumerate(rows, start=1)
+            for text in row
+            if str(line) not in found
+        )
+        leaks = {text: leak for text in texts if (leak := guard.leak(text))}
+        found |= {leak.set_name: [leak.kind, tidy(text)] for text, leak in leaks.items()}
+        texts = list(leaks)
+    write_table(
+        seen, ("line", "match", "trained_on"), ([line, *found[line]] for line in sorted(found, key=int))
+    )
+
+
+def _texts(path: Path) -> Iterator[str]:
+    suffix = plain_suffix(path)
+    if suffix in (".csv", ".xlsx"):
+        yield from (cell for _, rows in read_sheets(path) for row in rows for cell in row.cells)
+        return
+    for number, line in enumerate(read_lines(path), start=1):
+        try:
+            yield from _strings(json.loads(line)) if suffix == ".jsonl" and line.strip() else line.split("\t")
+        except json.JSONDecodeError as error:
+            raise ParlataError(f"{path}, line {number} is not JSON: {error.msg}.") from error
+
+
+def _strings(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield from value.splitlines()
+    elif isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _strings(item)
