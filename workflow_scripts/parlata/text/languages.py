@@ -1,43 +1,60 @@
-"""Languages and their optional packs in resources/languages/<code>/."""
+"""Languages, as ISO 639-3 and their optional packs describe them."""
 
+import re
 from functools import cache
-from pathlib import Path
+from typing import Annotated, Literal
 
-import yaml
 from iso639 import Lang, is_language
-from pydantic import BaseModel, ConfigDict
+from pydantic import AfterValidator, Field
 
-from parlata import ROOT
+from parlata.config.base import LANGUAGE, LanguageCode, Settings
+from parlata.text.packs import PACKS, PROJECT_PACKS, pack_files, read_pack
 
-PACKS = ROOT / "resources" / "languages"
+
+def _check_token(token: str) -> str:
+    if re.fullmatch(rf"{LANGUAGE}_[A-Z][a-z]{{3}}", token):
+        return token
+    parts = re.fullmatch(rf"(?i)({LANGUAGE})[ _-]([a-z]{{4}})", token)
+    hint = f"Did you mean '{parts[1].lower()}_{parts[2].title()}'?" if parts else "An example is 'xyz_Latn'."
+    raise ValueError(f"'{token}' is not spelled like NLLB's tokens: a code, '_' and a script. {hint}")
 
 
-class Language(BaseModel):
-    """A pack's `pack.yaml`, completed from ISO 639-3. Every key is optional."""
+def _check_relative(code: str) -> str:
+    if is_language(code, "pt3") or (PACKS / code).is_dir() or (PROJECT_PACKS / code).is_dir():
+        return code
+    hint = f" Did you mean '{Lang(name=code.title()).pt3}'?" if is_language(code.title(), "name") else ""
+    raise ValueError(f"'{code}' is neither an ISO 639-3 code nor the name of a pack.{hint}")
 
-    model_config = ConfigDict(extra="forbid", frozen=True)
 
+class PackKeys(Settings):
+    """A `pack.yaml`. Every key is optional."""
+
+    names: tuple[str, ...] = Field(min_length=1)
+    """What people head a column with; the first is shown in messages."""
+    relatives: tuple[Annotated[LanguageCode, AfterValidator(_check_relative)], ...] = ()
+    """Close languages, nearest first."""
+    mistaken_for: tuple[LanguageCode, ...] = ()
+    """What the language identifier calls its other spellings."""
+    token: Annotated[str, AfterValidator(_check_token)]
+    """Its token in translation models, as NLLB spells them."""
+    spelling: Literal["raw", "std", "full"] = "raw"
+    """The level of normalisation that models train in by default."""
+    own_endings: tuple[str, ...] = ()
+    """Word endings that tell it from its nearest relative."""
+    foreign_endings: tuple[str, ...] = ()
+    """That relative's."""
+    short_code: str
+    """ISO 639-1 where there is one, which is also Wikipedia's code."""
+
+
+class Language(PackKeys):
     code: str
-    names: tuple[str, ...] = ()  # What people head a column with; the first is shown in messages.
-    relatives: tuple[str, ...] = ()  # Close languages, nearest first.
-    mistaken_for: tuple[str, ...] = ()  # What the language identifier calls its other spellings.
-    token: str = ""  # Its token in translation models, as NLLB spells them.
-    spelling: str = "raw"  # The level of normalisation that models train in by default.
-    own_endings: tuple[str, ...] = ()  # Word endings that tell it from its nearest relative...
-    foreign_endings: tuple[str, ...] = ()  # ...and that relative's.
-    short_code: str = ""  # ISO 639-1 where there is one, which is also Wikipedia's code.
-
-    @property
-    def pack(self) -> Path:
-        """The pack's folder, which need not exist."""
-        return PACKS / self.code
 
 
 @cache
 def language(code: str) -> Language:
-    known = {"code": code, "names": [code.capitalize()], "token": f"{code}_Latn", "short_code": code}
+    known = {"names": [code.capitalize()], "token": f"{code}_Latn", "short_code": code}
     if is_language(code, "pt3"):
         iso = Lang(pt3=code)
         known |= {"names": [iso.name, *iso.other_names()], "short_code": iso.pt1 or code}
-    pack = PACKS / code / "pack.yaml"
-    return Language.model_validate(known | (yaml.safe_load(pack.read_bytes()) if pack.exists() else {}))
+    return Language(code=code, **dict(read_pack(PackKeys, pack_files(code, "pack.yaml"), **known)))

@@ -2,11 +2,13 @@
 
 from parlata.files import read_lines
 from parlata.text.languages import language
+from parlata.text.packs import pack_files
 
 
 def pack_entries(code: str, name: str) -> list[str]:
     """The entries of the language's file `name` or, if it has none, of its nearest relative's."""
     for own in (code, *language(code).relatives):
-        if (path := language(own).pack / name).exists():
-            return [line.strip() for line in read_lines(path) if line.strip() and not line.startswith("#")]
+        if paths := pack_files(own, name):
+            lines = read_lines(paths[-1])
+            return [line.strip() for line in lines if line.strip() and not line.startswith("#")]
     return []

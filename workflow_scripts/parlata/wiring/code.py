@@ -6,7 +6,8 @@ from pathlib import Path
 
 from parlata import ROOT
 from parlata.files import file_digest, short_digest
-from parlata.text.languages import PACKS, language
+from parlata.text.languages import language
+from parlata.text.packs import COMMON_SPELLING, pack_files
 
 _CODE = ROOT / "workflow_scripts"
 _IMPORT = re.compile(r"^\s*from (parlata[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
@@ -23,9 +24,7 @@ def job(function: str, track_code: bool = True) -> dict[str, str]:
 
 def packs(*languages: str | None, files: tuple[str, ...] = ("pack.yaml",)) -> list[str]:
     """The `packs` input of a rule whose result depends on these files of these languages' packs."""
-    return [
-        str(path) for code in languages if code for name in files if (path := PACKS / code / name).exists()
-    ]
+    return [str(path) for code in languages if code for name in files for path in pack_files(code, name)]
 
 
 def splitting_packs(*languages: str, also: tuple[str, ...] = ()) -> list[str]:
@@ -36,7 +35,7 @@ def splitting_packs(*languages: str, also: tuple[str, ...] = ()) -> list[str]:
 
 def spelling_packs(*languages: str) -> list[str]:
     """The same for a rule that respells text."""
-    return packs(*languages, files=("pack.yaml", "spelling.yaml"))
+    return [str(COMMON_SPELLING), *packs(*languages, files=("pack.yaml", "spelling.yaml"))]
 
 
 _digest = cache(file_digest)

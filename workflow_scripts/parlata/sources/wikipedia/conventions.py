@@ -2,16 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Self
 
-import yaml
-from pydantic import ValidationError
-
 from parlata.config.base import Settings
-from parlata.errors import ParlataError
 from parlata.text.keys import folded
-from parlata.text.languages import PACKS, language
+from parlata.text.packs import PACKS, pack_files, read_pack
 
 # What holds on every wiki. A pack's wikipedia.yaml adds to it.
 COMMON = PACKS.parent / "wikipedia.yaml"
@@ -53,9 +48,9 @@ class Conventions:
     @classmethod
     def of(cls, code: str, namespaces: Mapping[int, str], skip_categories: Iterable[str] = ()) -> Self:
         """From the common file, the language's pack and its fallback's, and the dump's own names."""
-        own = _read_pack(language(code).pack / COMMON.name)
-        fallback = [_read_pack(language(own.fallback).pack / COMMON.name)] if own.fallback else []
-        packs = [_read_pack(COMMON), *fallback, own]
+        own = read_pack(Pack, pack_files(code, COMMON.name))
+        fallback = [read_pack(Pack, pack_files(own.fallback, COMMON.name))] if own.fallback else []
+        packs = [read_pack(Pack, [COMMON]), *fallback, own]
 
         def names(key: str, *more: str) -> frozenset[str]:
             listed = (name for pack in packs for name in getattr(pack, key))
@@ -81,10 +76,3 @@ class Conventions:
 def without_namespace(name: str, namespaces: frozenset[str]) -> str:
     prefix, colon, rest = name.partition(":")
     return name_key(rest if colon and name_key(prefix) in namespaces else name)
-
-
-def _read_pack(path: Path) -> Pack:
-    try:
-        return Pack.model_validate(yaml.safe_load(path.read_bytes()) or {} if path.exists() else {})
-    except (yaml.YAMLError, ValidationError) as error:
-        raise ParlataError(f"{path} has a mistake: {error}") from error

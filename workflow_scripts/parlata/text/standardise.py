@@ -1,0 +1,154 @@
+"""Respell the words of running text, and leave the rest as it was written.
+
+In doubt a word is left alone: a missed respelling costs little, and a damaged name or quotation much.
+"""
+
+from collections.abc import Iterable
+
+import regex
+
+from parlata.errors import ParlataError
+from parlata.text.memo import Memo
+from parlata.text.spelling_rules import Guards, Standard
+
+_CURLY = regex.compile("[’‘ʼ]")
+# What ties a word into a compound, an address or markup.
+_NOT_TIED_BEFORE = r"(?<![\w@#/\\=$<{-]|\w:|(?<!\.)\.)"
+_NOT_TIED_AFTER = r"(?![\w@/\\=>}-]|[.:]\w)"
+_OPENERS = r"""[\s"'“„«‹(\[¿¡*•–—―-]"""
+# The stop of an initial or a title ends no sentence.
+_SENTENCE_START = regex.compile(
+    rf"""(?r)(?:^|(?:[!?…:]|(?<!\b\p{{Lu}}\p{{Ll}}{{0,3}})\.)["'”»)]*\s|(?<!\S)["“„«–—―]){_OPENERS}*$"""
+)
+_CAPITAL_NEXT = regex.compile(r"\s+\p{Lu}")
+_CITED = regex.compile(r"""(?<=["'“«(\[])\w+["'”»)\]]""")
+_EDGE_APOSTROPHE = regex.compile(r"(?P<opens>(?<![\w.,;!?…])'\w*)|(?:\b\w+|[.,;!?…])'(?!\w)")
+_CLAUSE_BEFORE = regex.compile(r"(?r)[\w\s'-]{0,60}$")
+_CLAUSE_AFTER = regex.compile(r"[\w\s'-]{0,60}")
+_NEIGHBOURS = 4
+_LONGEST_ACRONYM = 2
+_MOST_PASSES = 20
+
+
+def _any_of(patterns: Iterable[str]) -> str:
+    return "|".join(f"(?:{pattern})" for pattern in patterns) or "(?!)"
+
+
+class Standardiser:
+    """A function from text to text. Applied to its own result, it changes nothing."""
+
+    def __init__(self, rules: Standard, guards: Guards, language: str) -> None:
+        self._rules, self._language = rules, language
+        self._parts = [(regex.compile(pattern), new) for pattern, new in rules.parts.items()]
+        marked = sorted((word for word in rules.words if "'" in word), key=len, reverse=True)
+        self._word = regex.compile(
+            rf"(?i){_NOT_TIED_BEFORE}(?:(?P<elided>{_any_of(rules.elisions)})(?=\p{{L}})"
+            rf"|(?:(?<!'(?='))(?:{_any_of(marked)})(?!(?<=')')|[\p{{L}}\p{{M}}]++){_NOT_TIED_AFTER})"
+        )
+        self._keep = regex.compile(_any_of(guards.keep))
+        self._is_own = regex.compile(_any_of(guards.own_words)).fullmatch
+        self._is_foreign = regex.compile(_any_of(guards.foreign_words)).fullmatch
+        self._is_clipped = regex.compile(_any_of([*marked, *guards.clipped_words])).fullmatch
+        self._standard = Memo(self._by_the_rules).__getitem__
+        self._vote = Memo(self._vote_of).__getitem__
+        self._may_change = Memo(self._holds_a_variant).__getitem__
+
+    def __call__(self, text: str) -> str:
+        # One respelling can be the evidence for another, so go on until none is left.
+        for _ in range(_MOST_PASSES):
+            if not any(map(self._may_change, text.split())) or (new := self._one_pass(text)) == text:
+                return text
+            text = new
+        raise ParlataError(
+            f"The spelling.yaml of '{self._language}' has 'standardise' rules that undo or repeat "
+            f"each other without end, in: {text[:100]}"
+        )
+
+    def _by_the_rules(self, word: str) -> str:
+        if word in self._rules.words:
+            return self._rules.words[word]
+        for pattern, new in self._parts:
+            word = pattern.sub(new, word)
+        return word
+
+    def _is_variant(self, word: regex.Match[str]) -> bool:
+        lower = word[0].lower()
+        return lower in self._rules.elisions if word["elided"] else self._standard(lower) != lower
+
+    def _holds_a_variant(self, chunk: str) -> bool:
+        if chunk.isalpha() and "ʼ" not in chunk:
+            return self._standard(chunk.lower()) != chunk.lower()
+        return any(map(self._is_variant, self._word.finditer(_CURLY.sub("'", chunk))))
+
+    def _one_pass(self, text: str) -> str:
+        plain = _CURLY.sub("'", text)
+        kept = [match.span() for match in self._keep.finditer(plain)]
+        pieces, done, end = [], 0, 0
+        for chunk in filter(self._may_change, text.split()):
+            start = text.index(chunk, end)
+            end = start + len(chunk)
+            for word in filter(self._is_variant, self._word.finditer(plain, start, end + 1)):
+                if word.end() <= end and not self._is_spared(word, text, kept):
+                    pieces += [text[done : word.start()], self._respelled(word, text)]
+                    done = word.end()
+        return "".join([*pieces, text[done:]])
+
+    def _respelled(self, word: regex.Match[str], text: str) -> str:
+        """The standard form, with the capitals and the kind of apostrophe that the text has."""
+        lower, letters = word[0].lower(), word[0].replace("'", "")
+        new = f"{self._rules.elisions[lower]} " if word["elided"] else self._standard(lower)
+        if letters.isupper() and (len(letters) > 1 or text.isupper()):
+            new = new.upper()
+        elif letters[0].isupper():
+            new = new[:1].upper() + new[1:]
+        curly = _CURLY.search(text, *word.span())
+        return new.replace("'", curly[0]) if curly else new
+
+    def _is_spared(self, word: regex.Match[str], text: str, kept: list[tuple[int, int]]) -> bool:
+        return (
+            any(start <= word.start() and word.end() <= end for start, end in kept)
+            or bool(_CITED.match(word.string, word.start()))
+            or self._may_be_a_name(word)
+            or self._may_hold_a_quotation_mark(word, text)
+            or self._is_among_foreign_words(word)
+        )
+
+    def _may_be_a_name(self, word: regex.Match[str]) -> bool:
+        text, letters = word.string, word[0].replace("'", "")
+        if letters.islower() or letters == letters.lower():
+            return False
+        listed = bool(word["elided"]) or word[0].lower() in self._rules.words
+        if letters.isupper() and text.isupper() and " " in text:
+            return False
+        if letters.isupper() and len(letters) > 1:
+            return not listed or (len(word[0]) <= _LONGEST_ACRONYM)
+        opens_sentence = letters.istitle() and _SENTENCE_START.match(text, 0, word.start())
+        return not opens_sentence or (not listed and bool(_CAPITAL_NEXT.match(text, word.end())))
+
+    def _may_hold_a_quotation_mark(self, word: regex.Match[str], text: str) -> bool:
+        """Whether an apostrophe at the word's edge pairs with one that no clipped word explains."""
+        if word["elided"] or word[0].strip("'") == word[0]:
+            return False
+        marks = list(_EDGE_APOSTROPHE.finditer(word.string))
+        sure = [mark for mark in marks if text[mark.start()] == "‘" or not self._is_clipped(mark[0].lower())]
+        if word[0].endswith("'"):
+            earlier = [mark for mark in sure if mark.start() < word.start()]
+            return bool(earlier and earlier[-1]["opens"])
+        if text[word.start()] == "‘":
+            return any(not mark["opens"] and mark.start() > word.start() for mark in marks)
+        later = [mark for mark in sure if mark.start() > word.start()]
+        return bool(later and not later[0]["opens"])
+
+    def _is_among_foreign_words(self, word: regex.Match[str]) -> bool:
+        """The nearest words of its clause vote, and the nearer count for more."""
+        if self._is_own(word[0].lower()):
+            return False
+        before = _CLAUSE_BEFORE.match(word.string, 0, word.start())[0].split()[::-1]
+        after = _CLAUSE_AFTER.match(word.string, word.end())[0].split()
+        sides = (before[:_NEIGHBOURS], after[:_NEIGHBOURS])
+        return sum(self._vote(other) / far for side in sides for far, other in enumerate(side, 1)) < 0
+
+    def _vote_of(self, word: str) -> int:
+        if self._is_own(word.lower()):
+            return 1
+        return -1 if self._is_foreign(word) else 0
