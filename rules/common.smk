@@ -7,27 +7,28 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(workflow.basedir, "workflow_scripts")))
 
-from parlata import ROOT
+from parlata import PROJECT_FILE, ROOT
 from parlata.config.base import LANGUAGE, NAME
 from parlata.config.load import read_yaml
 from parlata.errors import ParlataError
-from parlata.wiring import targets
+from parlata.wiring import cluster, targets
 from parlata.wiring.code import job, packs
+from parlata.wiring.environment import main_environment
 from parlata.wiring.plan import CORPUS, LANG, LOGS, MODEL, PART, SCORES, SOURCE, TEST_SET, TRANSLATION
 from parlata.wiring.plan import Plan, one_of
-from parlata.wiring.resources import needs
+from parlata.wiring.resources import Site
 from parlata.wiring.run import Run
 
 # Snakemake puts this path into shell commands unquoted, which fails in a folder with a space.
 sys.executable = shlex.quote(sys.executable)
 
-ENV = str(ROOT / "envs" / "main.yaml")
+ENV = main_environment(workflow)
 JOB = str(ROOT / "workflow_scripts" / "run_job.py")
 
 # Snakemake would merge the user's languages with the shipped ones.
 if not workflow.overwrite_configfiles:
 
-    configfile: ROOT / "config" / "config.yaml"
+    configfile: PROJECT_FILE if Path(PROJECT_FILE).exists() else ROOT / "config" / "config.yaml"
 
 
 try:
@@ -37,6 +38,11 @@ try:
 except ParlataError as error:
     sys.exit(str(error))
 this_run = Run(workflow, plan)
+
+site = Site(workflow)
+needs = site.needs
+cluster.resubmit_while_progressing(site)
+cluster.group_small_jobs(site)
 
 
 onstart:

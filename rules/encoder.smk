@@ -18,8 +18,7 @@ rule describe_laser:
     conda:
         str(ROOT / "envs" / "laser.yaml")
     resources:
-        mem_mb=2000,
-        runtime=10,
+        **needs(megabytes=2000, minutes=10),
     params:
         python=plan.main.encoder.laser_python,
         advice="LASER needs its own environment: add --sdm conda, or set encoder.laser_python.",
@@ -39,8 +38,7 @@ rule prepare_laser:
     conda:
         ENV
     resources:
-        mem_mb=8000,
-        runtime=120,
+        **needs(megabytes=8000, minutes=120),
     params:
         job=job("fetch.laser:prepare_laser"),
         languages=laser.languages(plan),
@@ -61,8 +59,7 @@ rule measure_encoder:
     conda:
         ENV
     resources:
-        mem_mb=4000,
-        runtime=20,
+        **needs(megabytes=2000, minutes=10),
     params:
         job=job("align.scale:measure_scale"),
     script:

@@ -10,8 +10,7 @@ rule download_file:
     conda:
         ENV
     resources:
-        mem_mb=500,
-        runtime=120,
+        **needs(megabytes=500, minutes=120),
     params:
         job=job("fetch.download:download", track_code=False),
         file=lambda w: plan.remote(w).plain(),
@@ -34,8 +33,7 @@ rule download_dump:
     conda:
         ENV
     resources:
-        mem_mb=500,
-        runtime=240,
+        **needs(megabytes=500, minutes=240),
     params:
         job=job("fetch.wikimedia:download_dump", track_code=False),
         wiki="{wiki}",
@@ -58,8 +56,7 @@ rule unpack_file:
     conda:
         ENV
     resources:
-        mem_mb=500,
-        runtime=30,
+        **needs(megabytes=500, minutes=30),
     params:
         job=job("fetch.download:unpack", track_code=False),
         member=lambda w: plan.remote(w).member,
@@ -76,8 +73,7 @@ rule prepare_encoder:
     conda:
         ENV
     resources:
-        mem_mb=8000,
-        runtime=60,
+        **needs(megabytes=8000, minutes=60),
     params:
         job=job("fetch.encoder:prepare_encoder"),
         model=plan.encoder_model,

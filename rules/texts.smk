@@ -15,8 +15,7 @@ rule read_parallel:
     conda:
         ENV
     resources:
-        mem_mb=2000,
-        runtime=30,
+        **needs(megabytes=1000, minutes=10, megabytes_per_input_mb=10, minutes_per_input_mb=0.1),
     params:
         job=job("sources.parallel:read_parallel"),
         languages=plan.languages,
@@ -36,8 +35,7 @@ rule read_monolingual:
     conda:
         ENV
     resources:
-        mem_mb=500,
-        runtime=30,
+        **needs(megabytes=1000, minutes=10, megabytes_per_input_mb=2, minutes_per_input_mb=0.1),
     params:
         job=job("sources.monolingual:read_monolingual"),
         language=lambda w: plan.source(w).language or w.lang,
@@ -57,8 +55,7 @@ rule read_test_set:
     conda:
         ENV
     resources:
-        mem_mb=2000,
-        runtime=10,
+        **needs(megabytes=1000, minutes=5, megabytes_per_input_mb=10, minutes_per_input_mb=0.1),
     params:
         job=job("sources.parallel:read_test_set"),
         languages=lambda w: plan.test_set(w).languages(w.lang),

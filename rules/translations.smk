@@ -18,8 +18,7 @@ rule read_journal:
     conda:
         ENV
     resources:
-        mem_mb=2500,
-        runtime=30,
+        **needs(megabytes=2000, minutes=10, megabytes_per_input_mb=10, minutes_per_input_mb=0.2),
     params:
         job=job("sources.journal:read_journal"),
         name=lambda w: next(iter(translations.documents(plan, w))),
@@ -43,8 +42,7 @@ rule read_documents:
     conda:
         ENV
     resources:
-        mem_mb=2500,
-        runtime=30,
+        **needs(megabytes=2000, minutes=10, megabytes_per_input_mb=10, minutes_per_input_mb=0.2),
     params:
         job=job("sources.documents:read_documents"),
         documents=partial(translations.documents, plan),
@@ -73,8 +71,7 @@ rule align_translations:
         ENV
     threads: partial(translations.threads, plan)
     resources:
-        mem_mb=2500,
-        runtime=240,
+        **needs(megabytes=4000, minutes=15, megabytes_per_input_mb=200, minutes_per_input_mb=5, gpu=True),
     params:
         job=job("align.translations:align_translations"),
         cache=plan.embeddings,

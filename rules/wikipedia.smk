@@ -18,8 +18,7 @@ rule read_wiki:
         ENV
     threads: 8
     resources:
-        mem_mb=2000,
-        runtime=240,
+        **needs(megabytes=3000, minutes=15, minutes_per_input_mb=0.1),
     params:
         job=job("sources.wikipedia.read:read_wiki"),
         language="{lang}",
@@ -46,8 +45,7 @@ rule read_partner_wiki:
         ENV
     threads: 8
     resources:
-        mem_mb=2000,
-        runtime=480,
+        **needs(megabytes=3000, minutes=15, minutes_per_input_mb=0.05),
     params:
         job=job("sources.wikipedia.read:read_partner"),
         language=lambda w: plan.source(w).partner,
@@ -73,8 +71,14 @@ rule mine_articles:
         ENV
     threads: 8
     resources:
-        mem_mb=6000,
-        runtime=1200,
+        **needs(
+            megabytes=5000,
+            minutes=30,
+            megabytes_per_input_mb=8,
+            minutes_per_input_mb=0.5,
+            gpu=True,
+            resumes=plan.embeddings,
+        ),
     params:
         job=job("align.mining.articles:mine_articles"),
         languages=plan.languages,
@@ -100,8 +104,7 @@ rule gather_wikipedia:
     conda:
         ENV
     resources:
-        mem_mb=2000,
-        runtime=60,
+        **needs(megabytes=1000, minutes=10, megabytes_per_input_mb=10, minutes_per_input_mb=0.1),
     params:
         job=job("sources.wikipedia.gather:gather_wikipedia"),
         language="{lang}",
@@ -131,8 +134,14 @@ rule rescore_parallel:
         ENV
     threads: 8
     resources:
-        mem_mb=6000,
-        runtime=1200,
+        **needs(
+            megabytes=5000,
+            minutes=30,
+            megabytes_per_input_mb=50,
+            minutes_per_input_mb=1,
+            gpu=True,
+            resumes=plan.embeddings,
+        ),
     params:
         job=job("align.mining.rescore:rescore_table"),
         cache=plan.embeddings,

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from filelock import FileLock
 
 from parlata import ROOT
 from parlata.config.encoder import EncoderSettings
@@ -50,5 +51,8 @@ def workflow(folder, *arguments, config=None, succeeds=True):
 def prepared_labse():
     """LaBSE's folder in the checkout's downloads. A config finds it with `downloads: DOWNLOADS`."""
     folder = Path("downloads", "encoders", safe_name(EncoderSettings().model))
-    subprocess.run([*SNAKEMAKE, folder, "--quiet=all"], cwd=ROOT, check=True)
+    scale = Path("downloads", "scales", f"{folder.name}.json")
+    # Tests run side by side, so the first to come makes all that they would otherwise race for.
+    with FileLock(DOWNLOADS / "locks" / "tests"):
+        subprocess.run([*SNAKEMAKE, folder, scale, "--quiet=all"], cwd=ROOT, check=True)
     return ROOT / folder

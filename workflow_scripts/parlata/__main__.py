@@ -1,0 +1,3 @@
+from parlata.launcher import main
+
+main()

@@ -1,0 +1,77 @@
+"""The `parlata` command, which `./run` calls too."""
+
+import shutil
+import sys
+from importlib import import_module
+from importlib.metadata import version
+from pathlib import Path
+
+from parlata import PROJECT_FILE, ROOT
+from parlata.errors import ParlataError
+
+USAGE = f"""\
+parlata demo                  run the workflow on the shipped sample
+parlata init [FOLDER]         write a starter project
+parlata TARGET... [OPTIONS]   build a language, all, corpus, fetch, or any result's path
+parlata translate --help      translate with a model
+
+The config is {PROJECT_FILE} in the working directory, or --configfile FILE, or else the shipped one.
+Every Snakemake option works, after the targets; `parlata all --help` lists them."""
+
+
+def main() -> None:
+    try:
+        match sys.argv[1:]:
+            case [] | ["-h" | "--help" | "help"] | ["init", "-h" | "--help"]:
+                print(USAGE)
+            case ["--version"]:
+                print(version("parlata"))
+            case ["init"]:
+                init(Path())
+            case ["init", folder] if not folder.startswith("-"):
+                init(Path(folder))
+            case ["init", *_]:
+                raise ParlataError("init takes one folder, and no options.")
+            case ["translate", *arguments]:
+                import_module("parlata.models.command").main(arguments)
+            case arguments:
+                sys.exit(0 if _snakemake(arguments) else 1)
+    except ParlataError as error:
+        sys.exit(f"Error: {error}")
+
+
+def init(folder: Path) -> None:
+    """Write a project that runs as it is. No file that is already there is changed."""
+    files = {
+        PROJECT_FILE: "config/starter.yaml",
+        "data/sample.tsv": "resources/demo/journal.tsv",
+        "profiles/slurm/profile.yaml": "config/profiles/slurm/profile.yaml",
+        "profiles/gpu/profile.yaml": "config/profiles/gpu/profile.yaml",
+    }
+    for name, shipped in files.items():
+        path = folder / name
+        if path.exists():
+            print(f"Kept {path}, which was already there.")
+            continue
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(ROOT / shipped, path)
+        except OSError as error:
+            raise ParlataError(f"{path} cannot be written: {error.strerror}.") from error
+        print(f"Wrote {path}")
+    print(f"In {folder.resolve()}, try `parlata all`; then name your own files in {PROJECT_FILE}.")
+
+
+def _snakemake(arguments: list[str]) -> bool:
+    from snakemake.cli import args_to_api, parse_args
+    from snakemake.exceptions import print_exception
+    from snakemake.utils import available_cpu_count
+
+    try:
+        parser, options = parse_args([f"--snakefile={ROOT / 'Snakefile'}", *arguments])
+        # Not as an argument, which would override a profile's.
+        options.cores = options.cores or available_cpu_count()
+        return args_to_api(options, parser)
+    except Exception as error:
+        print_exception(error)
+        return False

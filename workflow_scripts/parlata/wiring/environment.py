@@ -1,0 +1,32 @@
+"""The conda environment of the rules."""
+
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from parlata import ROOT
+from parlata.files import read_lines, short_digest, write_lines, written_aside
+
+ENVS = ROOT / "envs"
+
+
+def pins() -> list[str]:
+    return [line for line in read_lines(ENVS / "requirements.txt") if not line.startswith("#")]
+
+
+def main_environment(workflow: Any) -> str:
+    """envs/main.yaml; under `--sdm conda`, a copy with the pins written out.
+
+    Snakemake builds from a copy of the one file, and builds anew only when that file changes.
+    """
+    if not any(method.name == "CONDA" for method in workflow.deployment_settings.deployment_method):
+        return str(ENVS / "main.yaml")
+    environment = yaml.safe_load((ENVS / "main.yaml").read_bytes())
+    environment["dependencies"][-1]["pip"] = pins()
+    text = yaml.safe_dump(environment)
+    path = Path(".snakemake", "parlata", f"main-{short_digest(text)}.yaml").absolute()
+    if not path.exists():
+        with written_aside(path) as aside:
+            write_lines(aside, [text])
+    return str(path)
