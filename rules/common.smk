@@ -13,7 +13,7 @@ from parlata.config.load import read_yaml
 from parlata.errors import ParlataError
 from parlata.wiring import cluster, targets
 from parlata.wiring.code import job, packs
-from parlata.wiring.environment import main_environment
+from parlata.wiring.environment import ignore_age_of_script, main_environment
 from parlata.wiring.plan import CORPUS, LANG, LOGS, MODEL, PART, SCORES, SOURCE, TEST_SET, TRANSLATION
 from parlata.wiring.plan import Plan, one_of
 from parlata.wiring.resources import Site
@@ -24,6 +24,7 @@ sys.executable = shlex.quote(sys.executable)
 
 ENV = main_environment(workflow)
 JOB = str(ROOT / "workflow_scripts" / "run_job.py")
+ignore_age_of_script()
 
 # Snakemake would merge the user's languages with the shipped ones.
 if not workflow.overwrite_configfiles:

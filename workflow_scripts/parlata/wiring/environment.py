@@ -1,9 +1,11 @@
-"""The conda environment of the rules."""
+"""What every job runs in: the conda environment, and the one script."""
 
+from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import Any
 
 import yaml
+from snakemake.jobs import Job
 
 from parlata import ROOT
 from parlata.files import read_lines, short_digest, write_lines, written_aside
@@ -30,3 +32,16 @@ def main_environment(workflow: Any) -> str:
         with written_aside(path) as aside:
             write_lines(aside, [text])
     return str(path)
+
+
+def ignore_age_of_script() -> None:
+    """Snakemake would redo all that is older than run_job.py: every download and model, after a reinstall.
+
+    Each rule's `job` param already follows the code that matters.
+    """
+
+    async def no_outputs(job: Any) -> AsyncIterator[str]:
+        for output in job.output[:0]:
+            yield output
+
+    Job.outputs_older_than_script_or_notebook = no_outputs
