@@ -1,6 +1,6 @@
 # From each source's links to one guarded corpus for each language pair.
 
-from parlata.wiring import corpora, sources
+from parlata.wiring import corpora, people, sources
 from parlata.wiring.corpora import Corpora, pair_of
 
 
@@ -17,8 +17,7 @@ rule collect_source:
     conda:
         ENV
     resources:
-        mem_mb=500,
-        runtime=20,
+        **needs(megabytes=500, minutes=10, minutes_per_input_mb=0.02),
     params:
         job=job("corpus.collect:collect_source"),
         name=lambda w: w.source,
@@ -28,8 +27,9 @@ rule collect_source:
 
 
 rule clean_pairs:
-    """pairs.tsv has the columns of aligned.tsv; rejected.tsv adds reason and detail."""
+    """pairs.tsv has the columns of aligned.tsv, and those of reviews; rejected.tsv adds reason and detail."""
     input:
+        unpack(partial(people.corrections, plan)),
         aligned=f"{SOURCE}/aligned.tsv",
         packs=lambda w: packs(*plan.languages(w)),
     output:
@@ -41,12 +41,12 @@ rule clean_pairs:
     conda:
         ENV
     resources:
-        mem_mb=2000,
-        runtime=60,
+        **needs(megabytes=2000, minutes=15, megabytes_per_input_mb=2, minutes_per_input_mb=0.3),
     params:
         job=job("corpus.clean:clean_pairs"),
         name=lambda w: w.source,
         filters=lambda w: plan.source(w).cleaning().plain(),
+        realigns=lambda w: plan.source(w).type != "parallel",
     script:
         JOB
 
@@ -55,6 +55,7 @@ rule freeze_split:
     """Pair tables with a source column, copied from the store; drawn only if the store has none."""
     input:
         unpack(partial(corpora.split_inputs, plan)),
+        unpack(partial(people.corrections, plan)),
     output:
         valid=f"{CORPUS}/valid.tsv",
         test=f"{CORPUS}/test.tsv",
@@ -65,8 +66,7 @@ rule freeze_split:
     conda:
         ENV
     resources:
-        mem_mb=4000,
-        runtime=30,
+        **needs(megabytes=1500, minutes=10, megabytes_per_input_mb=12, minutes_per_input_mb=0.1),
     params:
         job=job("corpus.frozen:freeze_split"),
         source_names=partial(corpora.split_sources, plan),
@@ -90,8 +90,7 @@ rule select_pairs:
     conda:
         ENV
     resources:
-        mem_mb=2000,
-        runtime=30,
+        **needs(megabytes=1500, minutes=10, megabytes_per_input_mb=2, minutes_per_input_mb=0.1),
     params:
         job=job("corpus.training:select_pairs"),
         source_names=partial(corpora.training_sources, plan),
@@ -114,8 +113,7 @@ rule select_sentences:
     conda:
         ENV
     resources:
-        mem_mb=2000,
-        runtime=30,
+        **needs(megabytes=1500, minutes=10, megabytes_per_input_mb=2, minutes_per_input_mb=0.1),
     params:
         job=job("corpus.training:select_sentences"),
         source_names=lambda w: list(Corpora.of(plan, w).sources),

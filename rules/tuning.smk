@@ -19,10 +19,10 @@ rule tune_aligner:
         ENV
     threads: 4
     resources:
-        mem_mb=3000,
-        runtime=240,
+        **needs(megabytes=3000, minutes=30, megabytes_per_input_mb=50, minutes_per_input_mb=30, gpu=True),
     params:
         job=job("align.tuning:tune_aligner"),
+        name=lambda w: w.source,
         caches=partial(tuning.caches, plan),
         languages=plan.languages,
         thresholds=lambda w: plan.config(w).encoder.thresholds.plain(),
@@ -44,8 +44,7 @@ rule diagnose_encoder:
         ENV
     threads: 8
     resources:
-        mem_mb=4000,
-        runtime=240,
+        **needs(megabytes=4000, minutes=30, megabytes_per_input_mb=50, minutes_per_input_mb=30, gpu=True),
     params:
         job=job("align.diagnostics:diagnose_encoder"),
         languages=partial(tuning.diagnosed_languages, plan),

@@ -8,6 +8,7 @@ import pytest
 from parlata.files import read_json, write_lines
 from parlata.tables import read_mono, read_pairs, read_table, write_table
 from pdfs import LANGUAGES, PIECES, Book, facing, texts
+from speakers import filling
 from support import DOWNLOADS, workflow
 
 SOURCES = "results/scn/sources"
@@ -108,6 +109,19 @@ def test_tuning_compares_both_sides_on_held_out_documents(project):
     assert (summary["gold_pairs"], summary["gold_pairs_not_in_the_source"], summary["folds"]) == (40, 1, 2)
     assert [row["right"] for row in read_table(folder / "sweep.tsv")][:2] == ["39", "39"]
     assert (folder / "curve.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_returned_review_sheet_serves_as_gold(project, tmp_path):
+    folder = shutil.copytree(project[0], tmp_path / "copy")
+    workflow(folder, "results/scn/review/sheets/journal.tsv")
+    (sheet,) = folder.glob("results-store/scn/review/outgoing/*")
+    with filling(sheet, folder / "results-store/scn/review/returned/simulated.xlsx") as rows:
+        for number, row in enumerate(rows[::2]):
+            row["accept" if number else "reject"] = "x"
+    workflow(folder, f"{SOURCES}/journal/tuning/summary.json")
+    summary = read_json(folder / SOURCES / "journal/tuning/summary.json")
+    assert (summary["gold_pairs"], summary["rejected_pairs"]) == (19, 1)
+    assert (summary["configured"]["precision"], summary["configured"]["recall"]) == (0.95, 1)
 
 
 def test_diagnostics_tell_a_translation_from_shuffled_lines(project):

@@ -1,7 +1,6 @@
 """Sweep the aligner's thresholds against gold pairs, and judge the choice on text that it was not made on."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import defaultdict
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -9,27 +8,21 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib.figure import Figure
 
-from parlata.align.monotonic.candidates import Link
+from parlata.align.gold import PART, Gold, Part
 from parlata.align.monotonic.side import Array
 from parlata.align.scale import Scale
 from parlata.align.translations import open_aligner
 from parlata.config.encoder import Thresholds
-from parlata.config.texts import Layout
 from parlata.errors import ParlataError
 from parlata.files import read_json, write_json
-from parlata.notes import Notes
 from parlata.progress import progress
-from parlata.sources.bitext import Bitext, read_bitexts
-from parlata.sources.parallel import read_entries
+from parlata.sources.bitext import read_bitexts
 from parlata.tables import Languages, write_table
-from parlata.text.keys import folded
+from parlata.verdicts import read_verdicts
 
-Key = tuple[str, str]  # A pair's two texts, folded.
 _CONFIDENCES = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 _SIMILARITIES = (-0.2, 0, 0.2, 0.4, 0.6, 0.8)  # From unrelated text (0) to plain translations (1).
 _FOLDS = 5
-_PART = 100  # Sentences.
-_PREFIX = 12  # Letters by which gold texts are looked up.
 
 
 class Accuracy(NamedTuple):
@@ -39,7 +32,7 @@ class Accuracy(NamedTuple):
 
 
 def tune_aligner(
-    gold: Path,
+    name: str,
     shard_sentences: list[Path],
     caches: list[Path],
     encoder: Path,
@@ -50,28 +43,28 @@ def tune_aligner(
     sweep: Path,
     curve: Path,
     threads: int,
+    gold: Path | None = None,
+    corrections: Path | None = None,
 ) -> None:
     """A pair is right when both its texts equal a gold pair's, apart from case, accents and punctuation."""
-    entries = read_entries([gold], [], languages, Layout(), Notes())
-    keys = {key for e in entries if all(key := (folded(e.versions[0][0]), folded(e.versions[1][0])))}
+    known = Gold(gold, [v for v in read_verdicts(corrections, languages) if v.source == name], languages)
     settings = [thresholds, *_grid(Scale(**read_json(scale)))]
     # For each part of a document that the gold covers: right, found and gold pairs under each setting.
-    counts: dict[tuple[str, int], Array] = defaultdict(lambda: np.zeros((len(settings), 3), int))
-    located: set[Key] = set()
+    counts: dict[tuple[str, Part], Array] = defaultdict(lambda: np.zeros((len(settings), 3), int))
     for path, cache in zip(progress(shard_sentences, "Tuning"), caches, strict=True):
         with open_aligner(encoder, scale, cache, languages, threads) as aligner:
             for bitext in read_bitexts(path):
-                if places := dict(_locate(keys - located, bitext)):
-                    located |= places.keys()
-                    judge = _Judge(bitext, places)
+                if judge := known.judge(bitext):
                     for row, links in enumerate(aligner.sweep(bitext.sides, settings)):
                         for part, outcome in judge.outcomes(links):
                             counts[bitext.name, part][row] = outcome
     groups = _groups(counts)
-    if len(groups) < 2:
+    located = len(known.right & known.located)
+    if len(groups) < 2 or not located:
         raise ParlataError(
-            f"{gold}: {len(located)} of its {len(keys)} pairs are in this source, all in one place or none. "
-            f"Tuning needs pairs from two documents, two sections, or more than {_PART} sentences."
+            f"{gold or corrections}: {located} of {len(known.right)} right pairs are in '{name}', "
+            "all in one place or none. Tuning needs pairs from two documents, two sections, "
+            f"or more than {PART} sentences."
         )
 
     total = np.sum(groups, axis=0)
@@ -82,8 +75,9 @@ def tune_aligner(
         "thresholds": settings[best].plain(),
         "held_out": _accuracy(held_out)._asdict(),
         "configured": {"thresholds": thresholds.plain(), **_accuracy(total[0])._asdict()},
-        "gold_pairs": len(located),
-        "gold_pairs_not_in_the_source": len(keys - located),
+        "gold_pairs": located,
+        "gold_pairs_not_in_the_source": len(known.right) - located,
+        "rejected_pairs": len(known.wrong & known.located),
         "folds": len(folds),
     }
     write_json(summary, figures)
@@ -105,49 +99,7 @@ def _grid(scale: Scale) -> list[Thresholds]:
     return [Thresholds(similarity=round(s, 3), confidence=c) for s in similarities for c in _CONFIDENCES]
 
 
-def _locate(keys: set[Key], bitext: Bitext) -> Iterator[tuple[Key, int]]:
-    """Each gold pair whose first text starts with one of our sentences, and that sentence's number."""
-    by_opening = defaultdict(list)
-    for key in keys:
-        by_opening[key[0][:_PREFIX]].append(key)
-    sentences = [folded(sentence.text) for sentence in bitext.sides[0]]
-    text, start = "".join(sentences), 0
-    for index, sentence in enumerate(sentences):
-        for length in range(min(len(sentence), _PREFIX), _PREFIX + 1):
-            for key in by_opening.get(text[start : start + length], ()):
-                if text.startswith(key[0], start):
-                    yield key, index
-        start += len(sentence)
-
-
-class _Judge:
-    """Gold is seldom complete, so links are judged only between a part's first gold pair and its last."""
-
-    def __init__(self, bitext: Bitext, places: dict[Key, int]) -> None:
-        self._gold = places.keys()
-        self._texts = [[folded(sentence.text) for sentence in side] for side in bitext.sides]
-        self._parts: dict[int, int] = {}
-        self._gold_in_part: Counter[int] = Counter()
-        ours = bitext.sides[0]
-        for _, run in groupby(sorted(places.values()), lambda index: (ours[index].section, index // _PART)):
-            indexes = list(run)
-            self._parts |= dict.fromkeys(range(indexes[0], indexes[-1] + 1), indexes[0])
-            self._gold_in_part[indexes[0]] = len(indexes)
-
-    def outcomes(self, links: list[Link]) -> Iterator[tuple[int, tuple[int, int, int]]]:
-        found: dict[int, set[Key]] = defaultdict(set)
-        for ours, theirs, _ in links:
-            if ours.start in self._parts:
-                key = "".join(self._texts[0][i] for i in ours), "".join(self._texts[1][j] for j in theirs)
-                found[self._parts[ours.start]].add(key)
-        seen: set[Key] = set()
-        for part, gold in self._gold_in_part.items():
-            new = found[part] - seen
-            seen |= new
-            yield part, (len(new & self._gold), len(new), gold)
-
-
-def _groups(counts: dict[tuple[str, int], Array]) -> list[Array]:
+def _groups(counts: dict[tuple[str, Part], Array]) -> list[Array]:
     """Whole documents are held out if there are several, and otherwise the parts of the one."""
     names = sorted({name for name, _ in counts})
     if len(names) == 1:
@@ -157,7 +109,7 @@ def _groups(counts: dict[tuple[str, int], Array]) -> list[Array]:
 
 def _accuracy(count: Array) -> Accuracy:
     right, found, gold = count.tolist()
-    shares = right / max(found, 1), right / gold, 2 * right / (found + gold)
+    shares = right / max(found, 1), right / max(gold, 1), 2 * right / max(found + gold, 1)
     return Accuracy(*(round(share, 4) for share in shares))
 
 

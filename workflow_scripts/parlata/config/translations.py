@@ -14,7 +14,8 @@ class _Translations(Source):
 
     gold: File | None = None
     """A table of pairs from this source that are known to be right, with a column for each language.
-    The target `{results}/{lang}/sources/{source}/tuning/summary.json` tunes the thresholds on it."""
+    The target `{results}/{lang}/sources/{source}/tuning/summary.json` tunes the thresholds on it,
+    and on returned review sheets."""
 
     def absences(self) -> Iterator[tuple[str, str]]:
         yield from super().absences()

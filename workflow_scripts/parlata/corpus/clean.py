@@ -3,25 +3,41 @@
 from pathlib import Path
 
 from parlata.config.filters import Filters
+from parlata.corpus.corrections import Corrections
 from parlata.corpus.filters import FilterChain
 from parlata.errors import ParlataError
 from parlata.notes import Notes
 from parlata.progress import progress
-from parlata.tables import REJECTION, extra_columns, pair_writer, read_pairs, table_languages
+from parlata.tables import REJECTION, extra_columns, pair_writer, table_languages
+from parlata.verdicts import REVIEW, read_verdicts
 
 
-def clean_pairs(name: str, aligned: Path, filters: Filters, pairs: Path, rejected: Path, notes: Path) -> None:
-    """Every row of `aligned` goes to exactly one of `pairs` and `rejected`."""
-    languages, extra = table_languages(aligned), extra_columns(aligned)
-    chain = FilterChain(filters, languages)
-    noted = Notes()
+def clean_pairs(
+    name: str,
+    aligned: Path,
+    filters: Filters,
+    pairs: Path,
+    rejected: Path,
+    notes: Path,
+    corrections: Path | None = None,
+    realigns: bool = False,
+) -> None:
+    """Every row of `aligned` goes to exactly one of `pairs` and `rejected`. Reviewers outrank filters."""
+    languages, noted = table_languages(aligned), Notes()
+    reviewed = Corrections(read_verdicts(corrections, languages), name, languages, noted)
+    extra = [*extra_columns(aligned), *reviewed.columns]
+    chain, no_limits = FilterChain(filters, languages), FilterChain(Filters(), languages)
     kept: set[str] = set()
     with (
         pair_writer(pairs, languages, extra) as keep,
         pair_writer(rejected, languages, [*extra, *REJECTION]) as reject,
     ):
-        for pair in progress(read_pairs(aligned), f"Cleaning {name}", unit=" pairs"):
-            objection = ("duplicate", "repeats an earlier pair") if pair.id in kept else chain.objection(pair)
+        for pair, objection in progress(
+            reviewed.applied(aligned, realigns), f"Cleaning {name}", unit=" pairs"
+        ):
+            if not objection and pair.id in kept:
+                objection = "duplicate", "repeats an earlier pair"
+            objection = objection or (no_limits if REVIEW in pair.extra else chain).objection(pair)
             noted.count("pairs", objection[0] if objection else "kept")
             if objection:
                 pair.extra.update(zip(REJECTION, objection, strict=True))

@@ -11,6 +11,7 @@ from parlata.errors import ParlataError
 from parlata.files import ASIDE, file_digest, read_json, read_lines, write_json, write_lines
 from parlata.notes import Notes
 from parlata.tables import Languages, Pair, read_pairs, write_pairs
+from parlata.verdicts import ACCEPTED, read_verdicts
 
 FORMAT = 1
 _MANIFEST = "manifest.json"
@@ -27,6 +28,7 @@ def freeze_split(
     test: Path,
     documents: Path,
     notes: Path,
+    corrections: Path | None = None,
 ) -> None:
     frozen = store / f"v{split.version}"
     if not frozen.exists():
@@ -50,6 +52,12 @@ def freeze_split(
         noted.warnings.append(
             f"The frozen test set has {size} pairs and the corpus could now give {possible}. "
             f"To draw new sets, set split.version to {split.version + 1}."
+        )
+    faulted = {verdict.id for verdict in read_verdicts(corrections, languages) if verdict.verdict != ACCEPTED}
+    if stale := sum(pair.id in faulted for table in (valid, test) for pair in read_pairs(table)):
+        noted.warnings.append(
+            f"Reviewers fixed or rejected {stale} pairs of the frozen sets, which stay as they were. "
+            f"To draw new sets from the corrected pairs, set split.version to {split.version + 1}."
         )
     noted.write(notes)
 

@@ -1,5 +1,6 @@
 """What a model may train on: everything that is not repeated, held out or leaking."""
 
+from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
 
@@ -21,6 +22,7 @@ from parlata.tables import (
 )
 from parlata.text.keys import folded
 from parlata.text.sentences import split_sentences
+from parlata.verdicts import earlier_column
 
 MONO_COLUMNS = ("source", "document", "language", "text")
 
@@ -33,9 +35,14 @@ class Gate:
         self._documents = set(chain.from_iterable(map(read_lines, documents)))
         self._first_source: dict[int, str] = {}
 
-    def objection(self, texts: tuple[str, ...], document: str, source: str) -> tuple[str, str] | None:
-        """Why these texts must stay out of training, as a reason and a detail."""
-        if leak := self._guard.leak(*texts):
+    def objection(
+        self, texts: tuple[str, ...], document: str, source: str, earlier: Iterable[str] = ()
+    ) -> tuple[str, str] | None:
+        """Why these texts must stay out of training, as a reason and a detail.
+
+        `earlier` is how they read before a fix: a held-out sentence stays out however it is rewritten.
+        """
+        if leak := self._guard.leak(*texts, *earlier):
             return "leak", str(leak)
         if document in self._documents:
             return "held_out_document", document
@@ -62,6 +69,7 @@ def select_pairs(
     gate = Gate(held_out, held_out_names, documents)
     drawn = {pair.id for path in own_sets for pair in read_pairs(path)}
     extra = ["source", *dict.fromkeys(chain.from_iterable(map(extra_columns, source_pairs)))]
+    earlier_columns = list(map(earlier_column, languages))
     noted = Notes()
     with (
         pair_writer(train, languages, extra) as keep,
@@ -70,10 +78,11 @@ def select_pairs(
         for source, path in zip(source_names, source_pairs, strict=True):
             for pair in progress(read_pairs(path, languages), f"Guarding {source}", unit=" pairs"):
                 pair.extra["source"] = source
+                earlier = filter(None, map(pair.extra.get, earlier_columns))
                 if pair.id in drawn:
                     drawn.remove(pair.id)
                     noted.count("pairs", "held_out")
-                elif objection := gate.objection(pair.texts, pair.document, source):
+                elif objection := gate.objection(pair.texts, pair.document, source, earlier):
                     noted.count("pairs", objection[0])
                     pair.extra.update(zip(REJECTION, objection, strict=True))
                     remove(pair)

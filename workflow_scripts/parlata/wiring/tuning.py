@@ -3,22 +3,29 @@
 from types import SimpleNamespace
 
 from parlata.config.diagnostics import Diagnostics
+from parlata.config.translations import DocumentsSource, JournalSource
 from parlata.errors import ParlataError
-from parlata.wiring import translations
+from parlata.wiring import people, translations
 from parlata.wiring.plan import Plan, Wildcards
 
 
 def gold_inputs(plan: Plan, wildcards: Wildcards) -> dict[str, str | list[str]]:
     gold = getattr(plan.source(wildcards), "gold", None)
-    if gold is None:
+    known = people.corrections(plan, wildcards) | ({"gold": plan.local(gold)} if gold else {})
+    sentences = shard_sentences(plan, wildcards)
+    if not known or not sentences:
         raise ParlataError(
-            f"To tune on '{wildcards.source}', a journal or documents source, give it a 'gold' table."
+            f"To tune on '{wildcards.source}', a journal or documents source, "
+            "give it a 'gold' table or return a review sheet."
         )
-    shards = _shards(plan, wildcards)
-    return {
-        "gold": plan.local(gold),
-        "shard_sentences": [f"{translations.read_prefix(plan, shard)}.sentences.jsonl" for shard in shards],
-    }
+    return {**known, "shard_sentences": sentences}
+
+
+def shard_sentences(plan: Plan, wildcards: Wildcards) -> list[str]:
+    """The source's documents as they were read; none unless it is a journal or documents."""
+    if not isinstance(plan.source(wildcards), JournalSource | DocumentsSource):
+        return []
+    return [f"{translations.read_prefix(plan, shard)}.sentences.jsonl" for shard in _shards(plan, wildcards)]
 
 
 def caches(plan: Plan, wildcards: Wildcards) -> list[str]:

@@ -1,0 +1,98 @@
+"""Review, rating and the release through the workflow, with simulated answers."""
+
+import os
+import shutil
+
+import pytest
+
+import invented
+from parlata.files import write_lines
+from parlata.tables import read_pairs, read_table
+from speakers import filling
+from support import workflow
+
+BOOKS, OUTSIDE = invented.pairs(100, seed=1), invented.pairs(8, seed=2)
+(NEW,) = invented.pairs(1, seed=3)
+CORPUS, STORE = "results/uno/corpus/uno-duo", "results-store/uno"
+
+
+@pytest.fixture(scope="module")
+def sent(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("people") / "my prögetto"
+    folder.mkdir()
+    invented.save(folder / "books.tsv", BOOKS)
+    invented.save(folder / "outside.tsv", OUTSIDE)
+    write_lines(folder / "halves.txt", (pair.text[: len(pair.text) // 2] for pair in OUTSIDE))
+    output = {"test_set": "outside", "direction": "duo-uno", "path": "halves.txt"}
+    entry = {
+        "sources": {"books": {"type": "parallel", "partner": "duo", "path": "books.tsv"}},
+        "test_sets": {"outside": {"partner": "duo", "path": "outside.tsv", "redistributable": True}},
+        "evaluation": {"systems": {"halves": {"outputs": [output]}}},
+        "people": {"rating": {"raters": ["simulated-1", "simulated-2"]}},
+    }
+    config = {"languages": {"uno": entry}}
+    return folder, config, workflow(folder, "review", "rating", "release", config=config)
+
+
+@pytest.fixture
+def folder(sent, tmp_path):
+    return shutil.copytree(sent[0], tmp_path / "copy")
+
+
+def test_the_run_says_where_sheets_go_and_what_is_withheld(sent):
+    assert f"Put filled ones in {STORE}/review/returned." in sent[2]
+    assert "withheld, as not marked 'redistributable': books" in sent[2]
+    released = sent[0] / "results/uno/release"
+    files = {path.relative_to(released).as_posix() for path in released.rglob("*.*")}
+    assert files == {"README.md", "translations/outside.duo-uno.csv", "translations/outside.uno-duo.csv"}
+
+
+def test_a_returned_review_corrects_training_and_leaves_the_test_set_alone(folder):
+    frozen = (folder / CORPUS / "test.tsv").read_bytes()
+    tested, trained = (list(read_pairs(folder / CORPUS / f"{name}.tsv")) for name in ("test", "train"))
+    returned = folder / STORE / "review/returned/from {a} speaker.XLSX"
+    (sheet,) = folder.glob(f"{STORE}/review/outgoing/*")
+    with filling(sheet, returned) as rows:
+        by_text = {row["Uno (uno)"]: row for row in rows}
+        by_text[tested[0].text] |= {"fix Uno (uno)": NEW.text, "fix Dupaninan Agta (duo)": NEW.partner_text}
+        by_text[trained[0].text]["reject"] = "x"
+        by_text[trained[1].text]["fix Uno (uno)"] = "Mended."
+    returned.with_name(".~lock.sheet.xlsx#").write_text("open")
+    content = returned.read_bytes()
+
+    said = workflow(folder, f"{CORPUS}/train.tsv")
+    now = [pair.text for pair in read_pairs(folder / CORPUS / "train.tsv")]
+    assert now == ["Mended.", *(pair.text for pair in trained[2:])]
+    assert (folder / CORPUS / "test.tsv").read_bytes() == frozen and returned.read_bytes() == content
+    assert "(1 reviewer)" in said and "fixed or rejected 1 pairs of the frozen sets" in said
+
+    assert "Nothing to be done" in workflow(folder, f"{CORPUS}/train.tsv", "-n")
+    shutil.copyfile(sheet, returned)
+    os.utime(returned, (0, 0))
+    assert "rule clean_pairs" in workflow(folder, f"{CORPUS}/train.tsv", "-n")
+
+
+def test_ratings_are_read_after_the_results_and_the_system_are_gone(folder):
+    sheets = list(folder.glob(f"{STORE}/rating/outgoing/*"))
+    for sheet in sheets:
+        with filling(sheet, folder / STORE / "rating/returned" / sheet.name) as rows:
+            for row in rows:
+                copied, whole = row["translation"] == row["source"], row["translation"].endswith(".")
+                row["adequacy"] = 1 if copied else 5 if whole else 3
+    shutil.rmtree(folder / "results")
+    write_lines(folder / "halves.txt", ["Retrained."] * len(OUTSIDE))
+    workflow(folder, "results/uno/rating/systems.tsv")
+    means = [(row["system"], row["mean"]) for row in read_table(folder / "results/uno/rating/systems.tsv")]
+    assert len(sheets) == 2 and means == [("(reference)", "5.000"), ("halves", "3.000"), ("copy", "1.000")]
+    correlations = {
+        (row["level"], row["metric"], row["coefficient"]): row
+        for row in read_table(folder / "results/uno/rating/correlations.tsv")
+    }
+    assert 0.8 < float(correlations["sentence", "chrF", "pearson"]["low"]) < 1
+
+
+def test_a_mistyped_system_is_named(sent, folder):
+    entry = sent[1]["languages"]["uno"] | {"people": {"rating": {"systems": ["halve"]}}}
+    said = workflow(folder, "rating", "-n", config={"languages": {"uno": entry}}, succeeds=False)
+    assert "people.rating.systems: 'halve' is not scored into uno. Did you mean 'halves'?" in said
+    assert "Traceback" not in said

@@ -1,0 +1,117 @@
+"""Export a source's least certain pairs for a speaker to review."""
+
+import heapq
+from collections.abc import Sequence
+from itertools import chain, pairwise
+from pathlib import Path
+
+from parlata.corpus.filters import length_ratio
+from parlata.corpus.mined import number_conflict
+from parlata.corpus.reviews import ACCEPT, COMMENT, FIX, FORMAT, KIND, REJECT, SENT
+from parlata.files import short_digest
+from parlata.notes import Notes
+from parlata.progress import progress
+from parlata.sources.bitext import read_bitexts
+from parlata.spreadsheets import ID, LONGEST_TEXT, Column, numbered, write_sheet
+from parlata.tables import Languages, Pair, read_pairs, table_languages, write_table
+from parlata.text.languages import language
+from parlata.verdicts import REVIEW
+
+_CONTEXT = 150  # Characters on each side.
+_GUIDE = """
+How to review
+Each row has two texts that should translate each other. The most doubtful come first: stop when you like.
+If the pair is right, type x under "accept". If the two do not belong together, type x under "reject".
+To fix a text, type all of it as it should be under "fix". You can also correct it where it stands.
+The grey columns on the right show what comes before and after. [...] stands for the row's own text.
+You may sort, filter and delete whole rows, and leave rows empty. Leave the "id" column as it is.
+If an apostrophe at the start of a cell vanishes as you type, type it twice.
+Save the file as XLSX and send it back.
+"""
+
+# For each pair's id, the text before and after it in each language.
+_Contexts = dict[str, list[list[str]]]
+
+
+def export_review(
+    name: str,
+    pairs: Path,
+    aligned: Path,
+    shard_sentences: list[Path],
+    size: int,
+    low_is_good: bool,
+    outgoing: Path,
+    listing: Path,
+    notes: Path,
+) -> None:
+    """Pairs that have a verdict are left out, so each export goes on where the returned sheets end."""
+    languages, noted = table_languages(pairs), Notes()
+
+    def is_open(pair: Pair) -> bool:
+        fits = max(map(len, pair.texts)) <= LONGEST_TEXT
+        outcome = "reviewed" if pair.extra.get(REVIEW) else "unreviewed" if fits else "too long for a cell"
+        noted.count("pairs", outcome)
+        return outcome == "unreviewed"
+
+    def certainty(pair: Pair) -> tuple[float, float]:
+        """Where scores are equal or absent, lengths and numbers that disagree raise doubt."""
+        return (pair.score or 0) * (-1 if low_is_good else 1), -length_ratio(pair) - number_conflict(pair)
+
+    unreviewed = filter(is_open, progress(read_pairs(pairs), f"Choosing from {name}", unit=" pairs"))
+    chosen = heapq.nsmallest(size, unreviewed, key=certainty)
+    sheets = []
+    if chosen:
+        contexts = _neighbours(chosen, aligned)
+        _add_running_text(contexts, chosen, shard_sentences)
+        digest = short_digest(*(pair.id for pair in chosen))[:8]
+        path = outgoing / f"{numbered(outgoing, name, digest)}.xlsx"
+        write_sheet(path, _columns(languages), (_row(name, p, contexts[p.id]) for p in chosen), _GUIDE)
+        outgoing.with_name("returned").mkdir(exist_ok=True)
+        sheets.append([str(path), str(len(chosen))])
+    write_table(listing, ["sheet", "rows"], sheets)
+    noted.write(notes)
+
+
+def _columns(languages: Languages) -> list[Column]:
+    names = [f"{language(code).names[0]} ({code})" for code in languages]
+    return [
+        Column(ID, 20, "aside"),
+        # Between the others, so that any sort of the visible columns takes them along.
+        *(Column(heading, 10, "hidden") for heading in ("source", *(f"{SENT} {name}" for name in names))),
+        *(Column(name, 42) for name in names),
+        *(Column(heading, 9, "answer", ("x",)) for heading in (ACCEPT, REJECT)),
+        *(Column(f"{FIX} {name}", 32, "answer") for name in names),
+        Column(COMMENT, 18, "answer"),
+        *(Column(f"context in {name}", 60, "aside") for name in names),
+        *(Column(heading, 16, "aside") for heading in ("document", "location", "score")),
+    ]
+
+
+def _row(source: str, pair: Pair, context: list[list[str]]) -> list[str]:
+    around = (f"{before[-_CONTEXT:]} [...] {after[:_CONTEXT]}".strip() for before, after in context)
+    score = "" if pair.score is None else f"{pair.score:.4f}"
+    texts = [f"{KIND}{FORMAT}-{pair.id}", source, *pair.texts, *pair.texts]
+    return [*texts, *[""] * 5, *around, pair.document, pair.location, score]
+
+
+def _neighbours(chosen: Sequence[Pair], aligned: Path) -> _Contexts:
+    """The links before and after each pair in its document."""
+    contexts = {pair.id: [["", ""], ["", ""]] for pair in chosen}
+    places = {(pair.texts, pair.document, pair.location): contexts[pair.id] for pair in chosen}
+    for first, second in pairwise(read_pairs(aligned)):
+        if first.document == second.document:
+            for pair, neighbour, end in ((second, first, 0), (first, second, 1)):
+                for side, around in enumerate(places.get((pair.texts, pair.document, pair.location), ())):
+                    around[end] = neighbour.texts[side]
+    return contexts
+
+
+def _add_running_text(contexts: _Contexts, chosen: Sequence[Pair], shard_sentences: list[Path]) -> None:
+    """What a doubtful link lacks is often a sentence that no link took, which only the document has."""
+    for bitext in chain.from_iterable(map(read_bitexts, shard_sentences)):
+        wholes = [" ".join(sentence.text for sentence in side) for side in bitext.sides]
+        for pair in (pair for pair in chosen if pair.document.rpartition("#")[0] == bitext.name):
+            for around, text, whole in zip(contexts[pair.id], pair.texts, wholes, strict=True):
+                if whole.count(text) == 1:
+                    before, after = whole.split(text)
+                    around[:] = before.strip()[-_CONTEXT:], after.strip()[:_CONTEXT]
