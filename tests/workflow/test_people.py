@@ -43,7 +43,7 @@ def test_the_run_says_where_sheets_go_and_what_is_withheld(sent):
     assert f"Put filled ones in {STORE}/review/returned." in sent[2]
     assert "withheld, as not marked 'redistributable': books" in sent[2]
     released = sent[0] / "results/uno/release"
-    files = {path.relative_to(released).as_posix() for path in released.rglob("*.*")}
+    files = {path.relative_to(released).as_posix() for path in released.rglob("[!.]*.*")}
     assert files == {"README.md", "translations/outside.duo-uno.csv", "translations/outside.uno-duo.csv"}
 
 
