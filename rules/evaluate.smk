@@ -1,8 +1,15 @@
 # Scores.
 
+from parlata.config.evaluation_mistakes import mistakes
 from parlata.wiring import scoring
 from parlata.wiring.plan import SENTENCE_SCORES
 from parlata.wiring.systems import test_set_of
+
+if found := list(mistakes(plan.main)):
+    sys.exit("\n  ".join(["The config has a mistake:", *found]))
+
+COMET_ENV = str(ROOT / "envs" / "comet.yaml")
+COMET_WORKER = ROOT / "workflow_scripts" / "comet_worker.py"
 
 
 rule import_translations:
@@ -43,6 +50,51 @@ rule find_seen:
         direction=pair_of,
     script:
         JOB
+
+
+rule prepare_comet:
+    input:
+        worker=ancient(COMET_WORKER),
+    output:
+        folder=directory(f"{plan.downloads}/comet/{{encoder}}"),
+    log:
+        f"{plan.downloads}/logs/comet-{{encoder}}.log",
+    localrule: True
+    conda:
+        COMET_ENV
+    resources:
+        **needs(megabytes=8000, minutes=120),
+    params:
+        python=lambda w: scoring.comet_of(plan, w).python,
+        model=lambda w: scoring.comet_of(plan, w).model,
+        advice="COMET needs its model, and its own environment: add --sdm conda, or set evaluation.comet.python.",
+    shell:
+        "{params.python:q} {input.worker:q} prepare {output:q} {params.model:q} 2>&1 | tee {log:q}"
+        " || {{ echo Error: {params.advice:q} | tee -a {log:q} >&2; exit 1; }}"
+
+
+rule score_comet:
+    """model, line, score: the mean over a line's references."""
+    input:
+        worker=COMET_WORKER,
+        model=lambda w: scoring.comet_folder(plan, plan.entry(w).evaluation.comet),
+        table=lambda w: test_set_of(plan, w).table,
+        translations=lambda w: list(scoring.job_outputs(plan, w).values()),
+    output:
+        scores=scoring.COMET_SCORES,
+    log:
+        f"{LOGS}/score_comet/{{test_set}}.{{pair}}.log",
+    conda:
+        COMET_ENV
+    threads: 4
+    resources:
+        **needs(megabytes=8000, minutes=240, gpu=True),
+    params:
+        python=lambda w: plan.entry(w).evaluation.comet.python,
+        systems=lambda w: [word for named in scoring.job_outputs(plan, w).items() for word in named],
+    shell:
+        "{params.python:q} {input.worker:q} score {input.model:q} {input.table:q} {wildcards.pair} {threads}"
+        " {output:q} {params.systems:q} 2>&1 | tee {log:q}"
 
 
 rule score_test_set:

@@ -2,7 +2,7 @@
 
 ALL, RAW = "all", "raw"
 METRICS = ("BLEU", "chrF", "chrF++", "TER")
-FOLDED_METRICS = ("chrF", "chrF++")
+CHRF_METRICS = ("chrF", "chrF++")
 COMET = "COMET"
 RIGHT_LANGUAGE, SOURCE_CHRF, DROPPED = CHECKS = ("right_language", "source_chrF", "dropped")
 SIGNIFICANCE = 0.05

@@ -77,7 +77,7 @@ def score_test_set(
             wanted = _respelled(selection.references_of(references), target, space)
             measured: Measured = {
                 metric: {model: scorer.counts(metric, lines, wanted) for model, lines in texts.items()}
-                for metric in (columns.FOLDED_METRICS if space == "folded" else columns.METRICS)
+                for metric in (columns.CHRF_METRICS if space == "folded" else columns.METRICS)
             }
             if space == RAW and selection.references == ALL:
                 for metric, counted in outside.items():

@@ -6,7 +6,7 @@ from pathlib import Path
 from parlata.config.load import BASELINE
 from parlata.files import read_lines
 from parlata.notes import Notes
-from parlata.tables import read_table
+from parlata.report.score_tables import read_score_tables
 
 _MOST_WARNINGS = 20
 
@@ -39,22 +39,17 @@ def _noted(label: str, warning_files: list[Path], count_files: list[Path]) -> It
         yield f"{label}: {len(warnings) - _MOST_WARNINGS} more warnings are in {warning_files[0]}"
 
 
-def score_summary(scores: Path) -> Iterator[str]:
-    """chrF of each system, with a word on any that does no better than copying."""
-    by_test: dict[str, dict[str, float]] = {}
-    for row in read_table(scores):
-        if (row["metric"], row["space"], row["references"], row["subset"]) == ("chrF", "raw", "all", "all"):
-            by_test.setdefault(f"{row['test_set']} {row['direction']}", {})[row["model"]] = float(
-                row["score"]
+def score_summary(folder: Path) -> Iterator[str]:
+    """chrF of each system, with a word on any that is not shown to beat copying."""
+    for table in read_score_tables(folder / "scores.tsv", folder / "comparisons.tsv"):
+        if table.is_main:
+            listed = (
+                f"{model} {table.score(model, 'chrF'):.1f}"
+                + ("" if model == BASELINE or table.beats_copying(model) else " (no better than copying)")
+                for model in (BASELINE, *table.own_models)
             )
-    for test, systems in by_test.items():
-        listed = (
-            f"{model} {score:.1f}"
-            + (" (no better than copying)" if model != BASELINE and score <= systems[BASELINE] else "")
-            for model, score in systems.items()
-        )
-        yield f"chrF on {test}: {', '.join(listed)}"
-    yield f"all scores: {scores}"
+            yield f"chrF on {table.label}: {', '.join(listed)}"
+    yield f"all scores: {folder / 'scores.tsv'}"
 
 
 def failures(logs: Iterable[Path], since: float) -> Iterator[str]:

@@ -14,7 +14,7 @@ from parlata.files import ASIDE, remove
 from parlata.report.closing import failures, language_summary, score_summary
 from parlata.wiring.corpora import Corpora
 from parlata.wiring.plan import LANG, Plan, Wildcards
-from parlata.wiring.targets import omissions
+from parlata.wiring.report import CORPUS_REPORT, REPORT, omissions
 
 Target = Callable[[Plan, Config, str], list[str]]
 
@@ -59,12 +59,14 @@ class Run:
         for results, lang in self._languages():
             folder = Path(LANG.format(results=results, lang=lang))
             corpora = Corpora(self._plan, results, lang)
+            reports = [path for path in map(corpora.path, (REPORT, CORPUS_REPORT)) if path in built]
             summary = [
                 *omissions(self._plan, results, lang),
                 *language_summary(
                     folder, corpora.sources, map("-".join, corpora.pairs), corpora.entry.test_sets
                 ),
-                *(score_summary(folder / "scores.tsv") if str(folder / "scores.tsv") in built else ()),
+                *(score_summary(folder) if str(folder / "scores.tsv") in built else ()),
+                *(f"report: {path}" for path in reports[:1]),
             ]
             lines += [f"\n{lang}: results are in {folder}", *(f"  {line}" for line in summary)]
         if any(results == self._plan.demo.results for results, _ in self._languages()):

@@ -1,0 +1,142 @@
+"""The report's account of the corpus: from pages to training pairs, with the reason for each loss."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from parlata.files import read_lines, write_json
+from parlata.notes import Notes
+from parlata.report.findings import finding
+from parlata.report.page import write_page
+from parlata.report.pairs import KEPT, Survey
+
+# What a reader counts on the way to its pairs, in order. The page lists its other counts apart.
+_STEPS = (
+    "files",
+    "rows",
+    "texts",
+    "pages",
+    "article links",
+    "sentences",
+    "{} sentences",
+    "sentences offered",
+)
+_GOES_ON = {KEPT, "read", "paired", "aligned", "linked"}
+_MANY_LEAKS = 0.05
+
+
+def report_corpus(
+    lang: str,
+    types: dict[str, str],
+    reading: list[Path],
+    cleaning: list[Path],
+    kept: list[Path],
+    rejected: list[Path],
+    train: list[Path],
+    valid: list[Path],
+    test: list[Path],
+    removed: list[Path],
+    split_notes: list[Path],
+    test_set_notes: list[Path],
+    mono_notes: list[Path],
+    omissions: list[str],
+    encoder: str | None,
+    logs: Path,
+    templates: list[Path],
+    summary: Path,
+    page: Path,
+) -> None:
+    """A source's or a corpus's files are in a folder of its name. `summary` spares later reports this work."""
+    cleaned = {a.parent.name: Survey(a, b) for a, b in zip(kept, rejected, strict=True)}
+    guarded = {a.parent.name: Survey(a, b) for a, b in zip(train, removed, strict=True)}
+    sources = [
+        _source(name, kind, Notes.read([path]), cleaned.get(name), list(guarded.values()))
+        for (name, kind), path in zip(types.items(), reading, strict=True)
+    ]
+    corpora = [
+        {
+            "name": name,
+            "sizes": {
+                "training": survey.outcomes[KEPT],
+                "validation": _rows(held[0]),
+                "test": _rows(held[1]),
+            },
+            "removed": {reason: count for reason, count in survey.outcomes.most_common() if reason != KEPT},
+            "samples": survey.samples(kept=False),
+        }
+        for (name, survey), *held in zip(guarded.items(), valid, test, strict=True)
+    ]
+    left_out = [
+        *omissions,
+        *(warning for path in (*reading, *cleaning) for warning in _warnings(path.parent.name, path)),
+        *(warning for path in test_set_notes for warning in _warnings(f"test set {path.stem}", path)),
+    ]
+    splits = [warning for path in split_notes for warning in _warnings(path.parent.name, path)]
+    described = {
+        "lang": lang,
+        "encoder": encoder,
+        "sources": sources,
+        "corpora": corpora,
+        "mono": _step("monolingual sentences", Notes.read(mono_notes).counts["sentences"]),
+        "findings": [
+            *finding("warning", "Left out, or read with trouble", "funnel", left_out),
+            *finding("warning", "Heavy losses", "funnel", _heavy_losses(cleaned, guarded)),
+            *finding("warning", "The held-out sets", "guard", splits),
+        ],
+    }
+    write_json(summary, described)
+    write_page(page, templates, logs, described)
+
+    # Until the whole report is made, this one stands in its place.
+    whole = page.parent.with_name("report.html")
+    if not whole.exists() and not whole.is_symlink():
+        whole.symlink_to(Path(page.parent.name, whole.name))
+
+
+def _source(
+    name: str, kind: str, read: Notes, cleaned: Survey | None, guarded: list[Survey]
+) -> dict[str, Any]:
+    own = cleaned.languages[0] if cleaned else ""
+    steps = [_step(things, read.counts.pop(things, Counter())) for things in (s.format(own) for s in _STEPS)]
+    source = {
+        "name": name,
+        "type": kind,
+        "other_counts": {things: +n for things, n in read.counts.items() if +n},
+    }
+    if cleaned:
+        fates = sum((survey.by_source[name] for survey in guarded), Counter[str]())
+        fates["validation_or_test"] = cleaned.outcomes[KEPT] - fates.total()
+        steps += [_step("pairs after cleaning", cleaned.outcomes), _step("training pairs", fates)]
+        source |= {
+            "languages": cleaned.languages,
+            "histogram": cleaned.histogram(),
+            "kept": cleaned.samples(kept=True),
+            "rejected": cleaned.samples(kept=False),
+        }
+    return source | {"steps": [step for step in steps if step["total"]]}
+
+
+def _step(things: str, outcomes: Counter[str]) -> dict[str, Any]:
+    lost = {outcome: count for outcome, count in (+outcomes).most_common() if outcome not in _GOES_ON}
+    total = (+outcomes).total()
+    return {"things": things, "total": total, "kept": total - sum(lost.values()), "lost": lost}
+
+
+def _heavy_losses(cleaned: dict[str, Survey], guarded: dict[str, Survey]) -> Iterator[str]:
+    for name, survey in cleaned.items():
+        step = _step("pairs", survey.outcomes)
+        if 2 * step["kept"] < step["total"]:
+            reason = next(iter(step["lost"]))
+            yield f"{name}: cleaning kept {step['kept']:,} of {step['total']:,} pairs. The main reason is {reason}."
+    for name, survey in guarded.items():
+        if (leaks := survey.outcomes["leak"]) > _MANY_LEAKS * survey.outcomes.total():
+            yield f"{name}: {leaks:,} pairs gave a held-out sentence away, and were kept out of training."
+
+
+def _warnings(label: str, notes: Path) -> list[str]:
+    return [f"{label}: {warning}" for warning in Notes.read([notes]).warnings]
+
+
+def _rows(table: Path) -> int:
+    return sum(1 for _ in read_lines(table)) - 1

@@ -1,0 +1,107 @@
+"""A language's whole report: the corpus, then its models and scores."""
+
+from collections import defaultdict
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from parlata.files import read_json, read_lines
+from parlata.notes import Notes
+from parlata.report.findings import about_scores, finding
+from parlata.report.page import write_page
+from parlata.report.score_tables import read_score_tables
+from parlata.tables import read_header, read_table, read_versions
+
+_SHOWN_LINES = 8
+
+
+def report_language(
+    summary: Path,
+    score_tables: list[Path],
+    test_sets: list[Path],
+    sentences: list[Path],
+    score_notes: list[Path],
+    compared: list[list[str]],
+    translations: list[Path],
+    models: list[Path],
+    ratings: list[Path],
+    error_metrics: list[str],
+    omissions: list[str],
+    max_steps: int | None,
+    logs: Path,
+    templates: list[Path],
+    page: Path,
+) -> None:
+    """From `test_sets` to `compared`, each list has an item for each test set and direction."""
+    tables, forgetting = [], []
+    if score_tables:
+        scores, comparisons, seeds, forgotten = score_tables
+        tables = read_score_tables(scores, comparisons, seeds, error_metrics)
+        forgetting = list(read_table(forgotten))
+
+    tasks, sizes, warnings, files = [], {}, [], iter(translations)
+    for task, test_set, by_line, notes, systems in zip(
+        dict.fromkeys(table.task for table in tables),
+        test_sets,
+        sentences,
+        score_notes,
+        compared,
+        strict=True,
+    ):
+        noted = Notes.read([notes])
+        sizes[task] = noted.counts["lines"]["scored"]
+        warnings += [f"{' '.join(task)}: {warning}" for warning in noted.warnings]
+        outputs = dict(zip(systems, islice(files, len(systems)), strict=True))
+        tasks.append(
+            {
+                "key": task,
+                "size": sizes[task],
+                "tables": [table for table in tables if table.task == task],
+                "lines": _side_by_side(test_set, task[1], outputs, by_line),
+            }
+        )
+
+    corpus = read_json(summary)
+    trial = (
+        [f"max_steps ends every training stage after {max_steps:,} updates."] if max_steps and models else []
+    )
+    findings = [
+        *about_scores(tables, forgetting, sizes),
+        *finding("alert", "This was a trial run", "models", trial),
+        *corpus["findings"],
+        *finding("warning", "Read the scores with care", "scores", [*warnings, *omissions]),
+    ]
+    described = {
+        "findings": findings,
+        "tasks": tasks,
+        "forgetting": forgetting,
+        "models": [read_json(folder / "training.json") | {"name": folder.name} for folder in models],
+        "ratings": {
+            path.stem: (read_header(path), list(read_table(path)))
+            for path in ratings
+            if path.suffix == ".tsv"
+        },
+    }
+    write_page(page, templates, logs, corpus | described)
+
+
+def _side_by_side(
+    test_set: Path, direction: str, outputs: dict[str, Path], sentences: Path
+) -> list[dict[str, Any]]:
+    """Evenly spaced lines, so that none is picked for its score."""
+    sources, references = (read_versions(test_set, code) for code in direction.split("-"))
+    texts = {system: list(read_lines(path)) for system, path in outputs.items()}
+    shown = sorted({len(sources) * step // _SHOWN_LINES for step in range(_SHOWN_LINES)}) if outputs else []
+    scores: dict[tuple[int, str], dict[str, float]] = defaultdict(dict)
+    for row in read_table(sentences):
+        if (line := int(row["line"]) - 1) in shown:
+            scores[line, row["model"]][row["metric"]] = float(row["score"])
+    return [
+        {
+            "number": line + 1,
+            "source": sources[line][0],
+            "references": references[line],
+            "outputs": [(system, lines[line], scores[line, system]) for system, lines in texts.items()],
+        }
+        for line in shown
+    ]
