@@ -19,4 +19,5 @@ def test_the_demo_takes_a_pdf_and_two_dumps_to_scores(tmp_path, labse):
         scored = {(row["model"], row["direction"]) for row in read_table(results / language / "scores.tsv")}
         directions = (f"{language}-{partner}", f"{partner}-{language}")
         assert scored == {(model, direction) for model in ("copy", "small") for direction in directions}
+        assert "Learning curves" in (results / language / "report.html").read_text(encoding="utf-8")
     assert (tmp_path / "results/demo-store/scn/splits/scn-eng/v1/test.tsv").exists()

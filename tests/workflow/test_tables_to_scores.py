@@ -10,9 +10,10 @@ import sys
 import time
 
 import pytest
+from lxml import html
 
 import invented
-from parlata.files import write_lines
+from parlata.files import read_json, write_lines
 from parlata.tables import Pair, read_pairs, read_table
 from support import command, workflow
 
@@ -105,12 +106,13 @@ def test_scores_equal_the_sacrebleu_commands(finished, tmp_path):
         ("copy", tmp_path / "source"),
         ("tiny", folder / "translations/tiny/outside.duo-uno.txt"),
     ):
-        options = [tmp_path / "reference", "-i", output, "-m", "bleu", "chrf", "-w", "2"]
+        options = [tmp_path / "reference", "-i", output, "-m", "bleu", "chrf", "ter", "-w", "2"]
         theirs = json.loads(subprocess.check_output([sys.executable, "-m", "sacrebleu", *options]))
         ours = [
             r for r in rows if (r["model"], r["test_set"], r["direction"]) == (model, "outside", "duo-uno")
         ]
-        for row, score in zip(ours[:2], theirs, strict=True):
+        ours = [row for row in ours if row["space"] == "raw" and row["metric"] in ("BLEU", "chrF", "TER")]
+        for row, score in zip(ours, theirs, strict=True):
             assert float(row["score"]) == score["score"] and row["signature"].startswith(score["signature"])
 
 
@@ -132,6 +134,13 @@ def test_nothing_held_out_reaches_any_training_table(finished):
     assert {row["reason"] for row in read_table(corpus / "uno-duo/removed.tsv")} >= {"leak", "duplicate"}
 
 
+def test_the_report_draws_each_stages_learning_curve(finished):
+    page = html.parse(results(finished[0]) / "report.html").getroot()
+    training = read_json(results(finished[0]) / "models/tiny/training.json")
+    drawn = [len(line.get("points").split()) for line in page.findall(".//*[@class='valid_loss']/polyline")]
+    assert drawn == [len(stage["curve"]) for stage in training["stages"]] and len(drawn) == 2
+
+
 def test_a_second_run_does_nothing(finished):
     assert "Nothing to be done" in workflow(finished[0], "uno")
 
@@ -143,6 +152,8 @@ def test_a_setting_reruns_only_its_own_rule_and_what_follows(again):
         "translate_test_set",
         "score_test_set",
         "join_scores",
+        "tabulate_scores",
+        "report_language",
         "uno",
     }
     config["languages"]["uno"]["sources"]["lines"]["filters"] = {"min_words": 8}

@@ -1,12 +1,11 @@
 """What is scored, and how."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import Field
 
 from parlata.config.base import LANGUAGE, File, Name, Settings
-from parlata.text.spelling import Space
 
 
 class ForTestSet(Settings):
@@ -32,7 +31,7 @@ class OutsideSystem(Settings):
 
     outputs: list[Output] = Field(min_length=1)
     """Its translations."""
-    writes: Space = "raw"
+    writes: Literal["raw", "std", "full", "tokenized"] = "raw"
     """The spelling of its output, which decides the spaces that it is scored in."""
     trained_on: list[File] = Field(default_factory=list)
     """Its training text, as text files, JSONL or tables. The test lines not in it are also scored apart."""

@@ -52,7 +52,7 @@ def _wrong_places(where: str, files: Sequence[ForTestSet], code: str, entry: Lan
         pairs = filter(None, (given.languages(code) for given in inputs[file.test_set]))
         directions = sorted({"-".join(way) for pair in pairs for way in (pair, pair[::-1])})
         if file.direction not in directions:
-            yield f"{where}: '{file.test_set}' has no direction {file.direction}, only {', '.join(directions)}."
+            yield f"{where}: '{file.test_set}' has no {file.direction}, only {', '.join(directions)}."
         if not all(any(given.absences()) for given in inputs[file.test_set]):
             yield from _absent(where, file.path)
     for (test_set, direction), times in Counter((file.test_set, file.direction) for file in files).items():

@@ -55,10 +55,8 @@ def compare(estimates: Mapping[str, Estimate]) -> list[Comparison]:
         for a, b in pairs
     ]
     chances = list(map(_p_value, differences))
-    return [
-        Comparison(*pair, *test)
-        for pair, *test in zip(pairs, differences, chances, holm(chances), strict=True)
-    ]
+    tests = zip(pairs, differences, chances, holm(chances), strict=True)
+    return [Comparison(*pair, difference, p, p_holm) for pair, difference, p, p_holm in tests]
 
 
 def _p_value(difference: Estimate) -> float:

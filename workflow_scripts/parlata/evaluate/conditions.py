@@ -16,15 +16,19 @@ class Selection(NamedTuple):
     subset: str
     lines: list[int]
 
+    @property
+    def is_whole(self) -> bool:
+        return self.references == self.subset == ALL
+
     def references_of(self, rows: list[list[str]]) -> list[list[str]]:
-        """For every line, so that counts keep their places. One that lacks this reference is not in `lines`."""
+        """For every line, so that counts keep their places. One that lacks it is not in `lines`."""
         return rows if self.reference is None else [row[self.reference :][:1] or row for row in rows]
 
 
 def spaces_to_score(language: str, writes: Mapping[str, Space]) -> dict[Space, list[str]]:
     """Each space with its systems. Normalising loses information, so some outputs cannot go back."""
     wanted = {*spaces(language), *writes.values()}
-    reach = {"full": {"full", "folded"}, "tokenized": {"tokenized"}, "folded": {"folded"}}
+    reach = {"full": {"full", "folded"}, "tokenized": {"tokenized"}}
     return {
         space: [name for name, own in writes.items() if space in reach.get(own, wanted)]
         for space in get_args(Space)

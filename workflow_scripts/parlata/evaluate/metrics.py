@@ -7,12 +7,11 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sacrebleu import BLEU, CHRF
+from sacrebleu import BLEU, CHRF, TER
 
-from parlata.evaluate.ter import QuickTER
+from parlata.evaluate import chrf, ter
 
 Floats = NDArray[np.float64]
-_CHARACTER_COUNTS = 3 * CHRF.CHAR_ORDER
 
 
 @dataclass(frozen=True)
@@ -35,56 +34,55 @@ class Counts:
 
 
 class Scorer:
-    """sacreBLEU's metrics. Spaces and sets of references repeat many lines, so each is counted once."""
+    """sacreBLEU's metrics. Spaces and sets of references repeat much text, which is counted once."""
 
     def __init__(self, lowercase: bool = False, normalize_ter: bool = False, tokenized: bool = False) -> None:
-        tokenize = "none" if tokenized else None
         self._metrics: dict[str, Any] = {
-            "BLEU": BLEU(lowercase=lowercase, tokenize=tokenize),
+            "BLEU": BLEU(lowercase=lowercase, tokenize="none" if tokenized else None),
             "chrF": CHRF(lowercase=lowercase),
             "chrF++": CHRF(lowercase=lowercase, word_order=2),
-            "TER": QuickTER(normalized=normalize_ter and not tokenized, no_punct=normalize_ter),
+            "TER": TER(normalized=normalize_ter and not tokenized, no_punct=normalize_ter),
         }
-        self._prepared = cache(self._prepare)
-        self._counted = cache(self._count)
+        self._prepared, self._edits = cache(self._prepare), cache(self._count_edits)
+        self._characters = cache(chrf.character_counts)
 
     def counts(self, name: str, hypotheses: Sequence[str], references: Sequence[Sequence[str]]) -> Counts:
         """`references` has, for each hypothesis, its one or more references."""
         metric = self._metrics[name]
-        lines = [
-            self._line(name, hypothesis, tuple(own))
-            for hypothesis, own in zip(hypotheses, references, strict=True)
-        ]
+        pairs = zip(map(metric._preprocess_segment, hypotheses), map(tuple, references), strict=True)
+        lines: Any
+        if name == "BLEU":
+            lines = [
+                metric._compute_segment_statistics(text, self._prepared(name, own)) for text, own in pairs
+            ]
+        elif name == "TER":
+            lines = [self._ter(text, own) for text, own in pairs]
+        else:
+            lines = self._chrf(metric, *zip(*pairs, strict=True))
         numbers = set(map(len, references))
         metric.num_refs = numbers.pop() if len(numbers) == 1 else -1
-        return Counts(
-            np.array(lines, float),
-            _formula(metric),
-            str(metric.get_signature()),
-            _formula(BLEU(effective_order=True)) if name == "BLEU" else None,
-        )
+        by_line = _formula(BLEU(effective_order=True)) if name == "BLEU" else None
+        return Counts(np.array(lines, float), _formula(metric), str(metric.get_signature()), by_line)
 
-    def _line(self, name: str, hypothesis: str, references: tuple[str, ...]) -> list[float]:
-        if name == "BLEU":
-            return self._counted(name, hypothesis, references)
-        if name == "TER":
-            edits, lengths = zip(
-                *(self._counted(name, hypothesis, (one,)) for one in references), strict=True
-            )
-            return [min(edits), sum(lengths) / len(lengths)]
-        # chrF's counts are the first of chrF++'s. Each takes the reference that suits it best.
-        width = _CHARACTER_COUNTS if name == "chrF" else None
-        each = [self._counted("chrF++", hypothesis, (one,))[:width] for one in references]
-        return max(each, key=self._metrics[name]._compute_f_score) if each[1:] else each[0]
+    def _chrf(self, metric: CHRF, hypotheses: tuple[str, ...], references: Sequence[Sequence[str]]) -> Any:
+        """Each line takes the reference that suits it best. One that has too few repeats its last."""
+        each = []
+        for index in range(max(map(len, references))):
+            wanted = tuple(metric._preprocess_segment(own[min(index, len(own) - 1)]) for own in references)
+            words = [chrf.word_counts(hypotheses, wanted)] if metric.word_order else []
+            each.append(np.hstack([self._characters(hypotheses, wanted), *words]).tolist())
+        return [max(line, key=metric._compute_f_score) for line in zip(*each, strict=True)]
+
+    def _ter(self, hypothesis: str, references: tuple[str, ...]) -> list[float]:
+        edits, lengths = zip(*(self._edits(hypothesis, one) for one in references), strict=True)
+        return [min(edits), sum(lengths) / len(lengths)]
+
+    def _count_edits(self, hypothesis: str, reference: str) -> tuple[int, int]:
+        [words] = self._prepared("TER", (reference,))["ref_words"]
+        return ter.edits(hypothesis.split(), words), len(words)
 
     def _prepare(self, name: str, references: tuple[str, ...]) -> dict[str, Any]:
         return self._metrics[name]._cache_references([[reference] for reference in references])[0]
-
-    def _count(self, name: str, hypothesis: str, references: tuple[str, ...]) -> list[float]:
-        metric = self._metrics[name]
-        return metric._compute_segment_statistics(
-            metric._preprocess_segment(hypothesis), self._prepared(name, references)
-        )
 
 
 def _formula(metric: Any) -> Callable[[list[Any]], float]:

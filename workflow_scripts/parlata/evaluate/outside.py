@@ -31,11 +31,13 @@ def read_outputs(path: Path, table: Path, size: int) -> list[str]:
 def read_columns(path: Path, names: Sequence[str], sources: list[str]) -> dict[str, list[tuple[int, str]]]:
     """Those of the named columns that the table has: for each source, its row's number and cell."""
     headings: list[str] = []
-    for _, sheet in read_sheets(path):
+    for sheet_name, sheet in read_sheets(path):
         rows = list(sheet)
         for index, header in enumerate(rows[:SAMPLE_ROWS]):
             places = {name: at for name in names for at in _headed(name, header, path)}
             if places:
+                if not sheet_name:
+                    _refuse_shifted(rows[index:], path)
                 body = _in_order(
                     [row for row in rows[index + 1 :] if row.cells != header.cells], sources, path
                 )
@@ -52,6 +54,14 @@ def _headed(name: str, header: Row, path: Path) -> list[int]:
     return places
 
 
+def _refuse_shifted(rows: list[Row], path: Path) -> None:
+    width = len(rows[0].cells)
+    for number, cells in rows:
+        if any(cells[width:]):
+            cause = "A text probably holds the separator."
+            raise ParlataError(f"{path}, line {number}: {len(cells)} cells under {width} headings. {cause}")
+
+
 def _cell(row: Row, at: int) -> str:
     return row.cells[at] if at < len(row.cells) else ""
 
@@ -65,13 +75,13 @@ def _in_order(rows: list[Row], sources: list[str], path: Path) -> list[Row]:
     if 2 * max(matches) <= min(len(rows), len(sources)):
         if len(rows) != len(sources):
             raise ParlataError(
-                f"{path} has {len(rows)} rows for a test set of {len(sources)}, and no column with its sources."
+                f"{path} has {len(rows)} rows for {len(sources)} test lines, and no column of their sources."
             )
         return rows
     by_source: dict[str, deque[Row]] = defaultdict(deque)
     for row in rows:
         by_source[folded(_cell(row, matches.index(max(matches))))].append(row)
-    ordered = []
+    ordered: list[Row] = []
     for key, source in zip(keys, sources, strict=True):
         if not by_source[key]:
             raise ParlataError(f"{path} has no row for line {len(ordered) + 1} of the test set: {source}")

@@ -47,7 +47,7 @@ def report_corpus(
     summary: Path,
     page: Path,
 ) -> None:
-    """A source's or a corpus's files are in a folder of its name. `summary` spares later reports this work."""
+    """A source's or a corpus's files are in a folder of its name. The whole report reuses `summary`."""
     cleaned = {a.parent.name: Survey(a, b) for a, b in zip(kept, rejected, strict=True)}
     guarded = {a.parent.name: Survey(a, b) for a, b in zip(train, removed, strict=True)}
     sources = [
@@ -99,7 +99,7 @@ def _source(
 ) -> dict[str, Any]:
     own = cleaned.languages[0] if cleaned else ""
     steps = [_step(things, read.counts.pop(things, Counter())) for things in (s.format(own) for s in _STEPS)]
-    source = {
+    source: dict[str, Any] = {
         "name": name,
         "type": kind,
         "other_counts": {things: +n for things, n in read.counts.items() if +n},
@@ -127,8 +127,8 @@ def _heavy_losses(cleaned: dict[str, Survey], guarded: dict[str, Survey]) -> Ite
     for name, survey in cleaned.items():
         step = _step("pairs", survey.outcomes)
         if 2 * step["kept"] < step["total"]:
-            reason = next(iter(step["lost"]))
-            yield f"{name}: cleaning kept {step['kept']:,} of {step['total']:,} pairs. The main reason is {reason}."
+            kept, total, reason = step["kept"], step["total"], next(iter(step["lost"]))
+            yield f"{name}: cleaning kept {kept:,} of {total:,} pairs. The main reason is {reason}."
     for name, survey in guarded.items():
         if (leaks := survey.outcomes["leak"]) > _MANY_LEAKS * survey.outcomes.total():
             yield f"{name}: {leaks:,} pairs gave a held-out sentence away, and were kept out of training."

@@ -70,7 +70,7 @@ def _against_copying(table: ScoreTable, model: str, folded: ScoreTable | None) -
     if table.score(model, metric) > table.score(BASELINE, metric):
         said += ", a lead that may be chance"
     if folded and folded is not table and folded.verdict(model, metric) == columns.BETTER:
-        said += f". With spelling folded it does: {_versus(folded, model, metric)}"
+        said += f". With spelling folded it is ahead: {_versus(folded, model, metric)}"
     return f"{said}."
 
 

@@ -75,7 +75,9 @@ def seen_inputs(plan: Plan, wildcards: Wildcards) -> dict[str, Any]:
 
 def writes(plan: Plan, wildcards: Wildcards) -> dict[str, str]:
     ours = systems_for(plan, wildcards.results, wildcards.lang, pair_of(wildcards))
-    spaces = {name: system.writes for name, system in plan.entry(wildcards).evaluation.systems.items()}
+    spaces: dict[str, str] = {
+        name: system.writes for name, system in plan.entry(wildcards).evaluation.systems.items()
+    }
     spaces |= {system.name: system.writes for system in ours}
     return {name: spaces[name] for name in job_outputs(plan, wildcards)}
 

@@ -1,0 +1,95 @@
+"""Ten systems on 1,000 sentences, with intervals and paired tests, beside sacreBLEU's paired bootstrap."""
+
+import logging
+import random
+import sys
+import time
+from itertools import chain
+
+from sacrebleu import BLEU, CHRF, TER
+from sacrebleu.significance import PairedTest
+from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
+from sacrebleu.tokenizers.tokenizer_re import TokenizerRegexp
+from sacrebleu.tokenizers.tokenizer_ter import TercomTokenizer
+
+from parlata.evaluate.bootstrap import Bootstrap, compare
+from parlata.evaluate.metrics import Scorer
+from parlata.files import read_lines
+from support import SHARED
+
+SENTENCES, SYSTEMS = 1000, 10
+STOCK = {"BLEU": BLEU, "chrF": CHRF, "chrF++": lambda **given: CHRF(word_order=2, **given), "TER": TER}
+
+
+def simulated(reference, source, faults, chance):
+    """The reference with some words left untranslated or dropped, and perhaps a phrase moved."""
+    words = [
+        chance.choice(source.split()) if chance.random() < faults else word
+        for word in reference.split()
+        if chance.random() > faults / 5
+    ]
+    if words and chance.random() < 2 * faults:
+        start = chance.randrange(len(words))
+        phrase, words[start : start + 3] = words[start : start + 3], []
+        place = chance.randint(0, len(words))
+        words[place:place] = phrase
+    return " ".join(words)
+
+
+def ours(systems, references, metrics):
+    """Every system against every other: 45 tests a metric."""
+    scorer, bootstrap = Scorer(), Bootstrap(range(len(references)), len(systems))
+    rows, scores = [[reference] for reference in references], []
+    for metric in metrics:
+        estimates = {
+            name: bootstrap.estimate(scorer.counts(metric, own, rows)) for name, own in systems.items()
+        }
+        differences = [found.difference for found in compare(estimates)]
+        assert all(low <= high for low, high in (one.interval for one in (*estimates.values(), *differences)))
+        scores += [estimate.value for estimate in estimates.values()]
+    return scores
+
+
+def sacrebleus(systems, references, metrics):
+    """Every system against the first: 9 tests a metric."""
+    prepared = {metric: STOCK[metric](references=[references]) for metric in metrics}
+    _, results = PairedTest(list(systems.items()), prepared, None, test_type="bs", n_samples=1000)()
+    return [result.score for name, column in results.items() if name != "System" for result in column]
+
+
+def timed(scoring, *arguments):
+    for tokenizer in (Tokenizer13a, TokenizerRegexp, TercomTokenizer):
+        tokenizer.__call__.cache_clear()
+    start = time.perf_counter()
+    return scoring(*arguments), time.perf_counter() - start
+
+
+def run(scratch, arguments):
+    if not (SHARED / "data").exists():
+        sys.exit(f"This benchmark needs the reference data in {SHARED / 'data'}.")
+    logging.disable(logging.WARNING)
+    metrics = arguments or list(STOCK)
+    files = ("data/flores200/{}_Latn.dev", "data/seed/{}_Latn.txt")
+    sources, references = (
+        list(chain.from_iterable(read_lines(SHARED / file.format(code)) for file in files))[:SENTENCES]
+        for code in ("ita", "scn")
+    )
+    chance = random.Random(0)
+    systems = {"copy": sources} | {
+        f"simulated {number}": [
+            simulated(*texts, 0.15 + 0.05 * number, chance) for texts in zip(references, sources, strict=True)
+        ]
+        for number in range(1, SYSTEMS)
+    }
+    scores, seconds = timed(ours, systems, references, metrics)
+    print(f"Parlata, {', '.join(metrics)}: {seconds:.1f} s")
+    expected, baseline = timed(sacrebleus, systems, references, metrics)
+    print(f"sacreBLEU's paired bootstrap: {baseline:.1f} s")
+    if scores != expected:
+        sys.exit(f"The scores differ:\n{scores}\n{expected}")
+    return {
+        "equal_scores": len(scores),
+        "seconds": round(seconds, 1),
+        "baseline_seconds": round(baseline, 1),
+        "ratio": round(baseline / seconds, 1),
+    }
