@@ -9,3 +9,5 @@ dependencies:
       - transformers==4.57.6
       # COMET's torchmetrics imports pkg_resources.
       - setuptools<81
+      # Later ones need a newer protobuf than COMET allows.
+      - sentencepiece==0.2.1

@@ -119,7 +119,9 @@ def test_a_system_is_scored_only_in_spaces_that_its_spelling_can_reach(tmp_path)
         "full": ["full"],
         "tokenized": ["tokenized"],
     }
-    assert "4 systems do not beat" in about_scores(tables, [], {})[0]["title"]  # Two lines prove nothing.
+    assert (
+        "4 systems do not clearly beat" in about_scores(tables, [], {})[0]["title"]
+    )  # Two lines prove nothing.
 
 
 @pytest.mark.parametrize("target", ["scn", "calabrese"])

@@ -6,6 +6,7 @@ CHRF_METRICS = ("chrF", "chrF++")
 COMET = "COMET"
 RIGHT_LANGUAGE, SOURCE_CHRF, DROPPED = CHECKS = ("right_language", "source_chrF", "dropped")
 SIGNIFICANCE = 0.05
+FEWEST_LINES = 20  # With fewer, the bootstrap understates chance, and no difference is called clear.
 BETTER, WORSE, UNCLEAR = "better", "worse", "unclear"
 
 # Scores can be compared only where all of these are equal.

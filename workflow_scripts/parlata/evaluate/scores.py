@@ -82,7 +82,9 @@ def score_test_set(
                     [model, *condition, metric, *figures, f"{counts.signature}|test:{test_hash}"]
                 )
             for found in compare(estimates) if metric not in columns.CHECKS else ():
-                outcome = _outcome(found, counted[found.model], lower_is_better.get(metric, metric == "TER"))
+                verdict = _verdict(found, lower_is_better.get(metric, metric == "TER"), len(selection.lines))
+                figures = _figures(counted[found.model], found.difference.value, *found.difference.interval)
+                outcome = [*figures, f"{found.p:.4f}", f"{found.p_holm:.4f}", verdict]
                 comparison_rows.append([found.model, found.against, *condition, metric, *outcome])
 
     write_table(scores, columns.SCORES, score_rows)
@@ -95,14 +97,10 @@ def _figures(counts: Counts, *values: float) -> list[str]:
     return [f"{value:z.{counts.decimals}f}" for value in values]
 
 
-def _outcome(found: Comparison, counts: Counts, lower_is_better: bool) -> list[str]:
-    side = columns.BETTER if (found.difference.value < 0) == lower_is_better else columns.WORSE
-    return [
-        *_figures(counts, found.difference.value, *found.difference.interval),
-        f"{found.p:.4f}",
-        f"{found.p_holm:.4f}",
-        side if found.p_holm < columns.SIGNIFICANCE else columns.UNCLEAR,
-    ]
+def _verdict(found: Comparison, lower_is_better: bool, lines: int) -> str:
+    if found.p_holm >= columns.SIGNIFICANCE or lines < columns.FEWEST_LINES:
+        return columns.UNCLEAR
+    return columns.BETTER if (found.difference.value < 0) == lower_is_better else columns.WORSE
 
 
 def _by_sentence(measured: Measured, suffix: str) -> Iterator[list[str]]:

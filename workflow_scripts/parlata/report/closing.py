@@ -6,7 +6,7 @@ from pathlib import Path
 from parlata.config.load import BASELINE
 from parlata.files import read_lines
 from parlata.notes import Notes
-from parlata.report.score_tables import read_score_tables
+from parlata.report.score_tables import ScoreTable, read_score_tables
 
 _MOST_WARNINGS = 20
 
@@ -43,13 +43,16 @@ def score_summary(folder: Path) -> Iterator[str]:
     """chrF of each system, with a word on any that is not shown to beat copying."""
     for table in read_score_tables(folder / "scores.tsv", folder / "comparisons.tsv"):
         if table.is_main:
-            listed = (
-                f"{model} {table.score(model, 'chrF'):.1f}"
-                + ("" if model == BASELINE or table.beats_copying(model) else " (no better than copying)")
-                for model in (BASELINE, *table.own_models)
-            )
+            listed = (_with_verdict(table, model) for model in (BASELINE, *table.own_models))
             yield f"chrF on {table.label}: {', '.join(listed)}"
     yield f"all scores: {folder / 'scores.tsv'}"
+
+
+def _with_verdict(table: ScoreTable, model: str) -> str:
+    said = f"{model} {table.score(model, 'chrF'):.1f}"
+    if model == BASELINE or table.beats_copying(model):
+        return said
+    return f"{said} ({'not clearly' if table.leads_copying(model) else 'no'} better than copying)"
 
 
 def failures(logs: Iterable[Path], since: float) -> Iterator[str]:

@@ -33,13 +33,14 @@ def about_scores(
     beaten = [(table, model) for table, model in judged if not table.beats_copying(model)]
     names = list(dict.fromkeys(model for _, model in beaten))
     who = f"{names[0]} does" if len(names) == 1 else f"{len(names)} systems do"
+    beat = "clearly beat" if any(table.leads_copying(model) for table, model in beaten) else "beat"
     small = {
         (name, *sorted(way.split("-"))): size for (name, way), size in sizes.items() if size < _FEW_LINES
     }
     return [
         *finding(
             "alert",
-            f"{who} not beat copying the source",
+            f"{who} not {beat} copying the source",
             "scores",
             (_against_copying(table, model, folded.get(table.task)) for table, model in beaten),
         ),
@@ -58,14 +59,18 @@ def about_scores(
             "warning",
             "Small test sets give wide intervals",
             "scores",
-            (f"{name} ({a}, {b}) has {size} lines." for (name, a, b), size in small.items()),
+            (
+                f"{name} ({a}, {b}) has {size} lines{', too few for a paired test' * (size < columns.FEWEST_LINES)}."
+                for (name, a, b), size in small.items()
+            ),
         ),
         *finding("good", "Better than copying, by a paired test", "scores", _best(tables)),
     ]
 
 
 def _against_copying(table: ScoreTable, model: str, folded: ScoreTable | None) -> str:
-    metric = next(m for m in columns.CHRF_METRICS[::-1] if table.verdict(model, m) != columns.BETTER)
+    doubtful = [m for m in columns.CHRF_METRICS[::-1] if table.verdict(model, m) != columns.BETTER]
+    metric = min(doubtful, key=lambda m: table.score(model, m) > table.score(BASELINE, m))
     said = f"{model} on {table.label}: {_versus(table, model, metric)}"
     if table.score(model, metric) > table.score(BASELINE, metric):
         said += ", a lead that may be chance"

@@ -91,6 +91,12 @@ class ScoreTable:
         """Against copying; empty where there is no test."""
         return self.tests.get((model, BASELINE, metric), {}).get("verdict", "")
 
+    def leads_copying(self, model: str) -> bool:
+        """Clearly or not."""
+        return all(
+            self.score(model, metric) > self.score(BASELINE, metric) for metric in columns.CHRF_METRICS
+        )
+
     def beats_copying(self, model: str) -> bool:
         return all(self.verdict(model, metric) == columns.BETTER for metric in columns.CHRF_METRICS)
 
