@@ -6,15 +6,23 @@ guards:
     - \b(?:EU|PRI|PIR|CCI|Belli)\b
     - \bIo(?= (?:è|e')(?!\w))  # Jupiter's moon.
     - (?i)'un po'  # "Cannot", or "a little" in quotation marks.
-    - (?i)\bqua non\b
+    - (?i)\bqua non\b|\bnon grat[ao]\b
+    - (?<=[\w),] )(?:Il|L[aeo]|Un[ao]?|Chi|Se|Ma)( \p{Ll}+){1,3}  # A title.
+    # cu' is "with" as often as "who": change it only where a neighbour shows which.
+    - (?i)(?<!(?:^|[.!?:«“"(]|\b(?:[ae]|di|pp?i|cc?u|ca|c'è))\s*)\bcu'(?! ?(?:è|fu|era|h?avi|n[ou]n|cc?i|[mtsv]i)\b)
+    - \b[Cc]u'(?= ?(?:\p{Lu}|\d|'?(?:l[uai]?|[uai]|n[ua]?|un|m[eèi]a?|[ts][oò]|tia|[ij]dd[uai]|tutt[uai])\b))
+    - \bch'(?=[iîê]\b)  # "With the".
+    - \be'(?= \w{3,}i\b)  # "To the".
+    - (?<=\bnn?[ie] )iu\b|\biu(?= a )  # "Went".
+    - (?i)(?<=\b(?:[ij][ou]|eu) (?:n[ou]n )?)su'|\bsu'(?= \w+[ai]t?u\b)  # "I am", and si lu.
     - (?<=\w')[âêô]  # Half of a contraction that the tables lack.
   own_words:
-    - '[\w'']{2,}[uù]|\w*(?:dd[aiu]|ḍ|[âêîôû])\w*|ç\w+'
-    - lu|cu|ca|pi|nun|'unn?|nn?[ia]|ntr?a|jo|cc[aài]|cc'.+|p(?:ic|ir)chì|[ae]vi|quali|comu|sempri
+    - '\w{2,}[uù]|\w*(?:dd[aiu]|ḍ|[âêîôû])\w*|ç\w+'
+    - lu|cu|ca|pi|ppi|nun|nn?[ia]|ntr?a|jo|cc[aài]|cc'.+|p(?:ic|ir)chì|[ae]vi|sempri
   foreign_words:
     # Hardly a Sicilian word ends in an unstressed o or e, or in a consonant.
-    - (?!(?:non|pir|n?un|unn|in|ed|ad|io|no|[mtsv][eo]|po|cc?'e)$)\p{Ll}[\p{Ll}']*[oeb-df-hk-np-tv-z]
-    - (?i)il|the|che|della|nella|alla|più|perché|gli|questa|sei|hai
+    - (?!(?:non|pir|n?un|unn|in|ed|ad|io|no|[mtsv][eo]|po)$)\p{Ll}{2,}[oeb-df-hk-np-tv-z]
+    - (?i)il|the|che|della|nella|alla|più|perché|gli|questa|sei|hai|ho|de|et
   clipped_words:
     - "'(?:[uaioeâêô]|n[aui]?|[nm][b-df-hj-np-tv-z]\\w*|s[st][uai])"
     - (?:du|fa|va|vo|di|de|da|ne|sta|a|i|o|u)'
@@ -33,7 +41,7 @@ std:
         '^bell(?=(?:[uai]|izz[ai]|[iì]ssim[uai])$)': bedd
         '^crij(?=\w*[aiuàìù]$)': crid
         '^nsign(?=\w*[aiuàìòù]$)': nzign
-        '^(p[ei])ns(?=(?:[uaiòà]|[aà][ui]|(?:[aà][mnrstv]|i?[eèi]r|i[oòuù]n|[uù]s)\w*[aiuà])$)': '\1nz'
+        '^(p[ei])ns(?=(?:[uaiòà]|[aà][ui]|(?:[aà][mnrstv]|[eèi]r|ier(?=u)|i[oòuù]n|[uù]s)\w*[aiuà])$)': '\1nz'
 
 # After `std`.
 full:

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Annotated, Any, Literal, Self
 
 import regex
-from pydantic import AfterValidator, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from parlata.config.base import Settings
 from parlata.text.packs import COMMON_SPELLING, pack_files, read_pack
@@ -56,9 +56,9 @@ PlainWords = dict[Annotated[Text, AfterValidator(_check_plain_word)], Text]
 class Standard(Settings):
     """Respellings for running text. They keep its case, and spare what `Guards` describes."""
 
-    words: PlainWords = {}
-    elisions: PlainWords = {}
-    parts: Replacements = {}
+    words: PlainWords = Field(default_factory=dict)
+    elisions: PlainWords = Field(default_factory=dict)
+    parts: Replacements = Field(default_factory=dict)
 
 
 class Guards(Settings):

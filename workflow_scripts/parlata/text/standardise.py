@@ -25,6 +25,7 @@ _CITED = regex.compile(r"""(?<=["'“«(\[])\w+["'”»)\]]""")
 _EDGE_APOSTROPHE = regex.compile(r"(?P<opens>(?<![\w.,;!?…])'\w*)|(?:\b\w+|[.,;!?…])'(?!\w)")
 _CLAUSE_BEFORE = regex.compile(r"(?r)[\w\s'-]{0,60}$")
 _CLAUSE_AFTER = regex.compile(r"[\w\s'-]{0,60}")
+_LETTERS = regex.compile(r"[\p{L}\p{M}]+")
 _NEIGHBOURS = 4
 _LONGEST_ACRONYM = 2
 _MOST_PASSES = 20
@@ -115,7 +116,7 @@ class Standardiser:
 
     def _may_be_a_name(self, word: regex.Match[str]) -> bool:
         text, letters = word.string, word[0].replace("'", "")
-        if letters.islower() or letters == letters.lower():
+        if letters == letters.lower():
             return False
         listed = bool(word["elided"]) or word[0].lower() in self._rules.words
         if letters.isupper() and text.isupper() and " " in text:
@@ -140,15 +141,17 @@ class Standardiser:
         return bool(later and not later[0]["opens"])
 
     def _is_among_foreign_words(self, word: regex.Match[str]) -> bool:
-        """The nearest words of its clause vote, and the nearer count for more."""
+        """The nearest words of its clause vote, and the nearer count for more. The text breaks a tie."""
         if self._is_own(word[0].lower()):
             return False
         before = _CLAUSE_BEFORE.match(word.string, 0, word.start())[0].split()[::-1]
         after = _CLAUSE_AFTER.match(word.string, word.end())[0].split()
         sides = (before[:_NEIGHBOURS], after[:_NEIGHBOURS])
-        return sum(self._vote(other) / far for side in sides for far, other in enumerate(side, 1)) < 0
+        near = sum(self._vote(other) / far for side in sides for far, other in enumerate(side, 1))
+        return (near or sum(map(self._vote, word.string.split()))) < 0
 
-    def _vote_of(self, word: str) -> int:
-        if self._is_own(word.lower()):
-            return 1
-        return -1 if self._is_foreign(word) else 0
+    def _vote_of(self, chunk: str) -> int:
+        words = _LETTERS.findall(chunk.lower() if chunk.isupper() else chunk)
+        if not words:
+            return 0
+        return -1 if self._is_foreign(words[-1]) else int(bool(self._is_own(words[-1].lower())))

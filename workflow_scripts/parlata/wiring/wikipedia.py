@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from parlata import ROOT
 from parlata.config.base import File
 from parlata.config.source import files_in
 from parlata.config.wikipedia import WikipediaSource
 from parlata.text.languages import language
+from parlata.text.packs import PACKS, pack_roots
 from parlata.wiring.code import splitting_packs
 from parlata.wiring.plan import SOURCE, Plan, Wildcards
 
@@ -35,8 +35,8 @@ def dump_files(plan: Plan, key: str, wildcards: Wildcards) -> list[str]:
 
 def reading_packs(code: str) -> list[str]:
     """A wiki's fallback is one of its relatives or a large wiki, so every wiki's file is tracked."""
-    conventions = [ROOT / "resources" / "wikipedia.yaml", *(ROOT / "resources").glob("*/*/wikipedia.yaml")]
-    return [*map(str, sorted(conventions)), *splitting_packs(code)]
+    conventions = [path for root in pack_roots() for path in root.glob("*/wikipedia.yaml")]
+    return [*map(str, sorted([PACKS.parent / "wikipedia.yaml", *conventions])), *splitting_packs(code)]
 
 
 def partner_prefix(source: WikipediaSource) -> str:

@@ -1,0 +1,91 @@
+"""./run bench spelling: 100,000 Sicilian sentences normalised to `std` and then tokenized, on one core.
+
+The baseline applies the same rules as a plain script would: to each sentence, one compiled regular
+expression for each entry. Its `std` has none of the guards, so it does less. Its tokens must equal ours.
+The text is all the real Sicilian in the reference data, and then the same with its long words altered,
+so that no sentence is repeated and the vocabulary grows faster than that of real text.
+"""
+
+import gzip
+import re
+import time
+import unicodedata
+from functools import partial
+from itertools import count, islice
+
+import regex
+from support import shared
+
+from parlata.files import read_lines
+from parlata.text.spelling import respell
+from parlata.text.spelling_rules import steps_of
+
+_SENTENCES = 100_000
+_FILES = ("seed/scn_Latn.txt", "flores200/scn_Latn.dev", "mono/itdi2022.scn.txt")
+
+
+def run(scratch, arguments):
+    texts = list(islice(_sentences(), _SENTENCES))
+    start = time.perf_counter()
+    standard = respell(texts, "scn", "std")
+    tokenized = respell(standard, "scn", "tokenized")
+    seconds = time.perf_counter() - start
+
+    start = time.perf_counter()
+    _one_rule_at_a_time(texts, "std")
+    expected = _one_rule_at_a_time(standard, "tokenized")
+    baseline = time.perf_counter() - start
+    assert tokenized == [" ".join(text.split()) for text in expected]
+    return {
+        "sentences": len(texts),
+        "words": sum(len(text.split()) for text in texts),
+        "distinct_words": len({word for text in texts for word in text.split()}),
+        "seconds": round(seconds, 1),
+        "baseline_seconds": round(baseline, 1),
+        "ratio": round(baseline / seconds, 2),
+    }
+
+
+def _sentences():
+    real = [line for name in _FILES for line in read_lines(shared(f"data/{name}"))]
+    with gzip.open(shared("data/wikimatrix/WikiMatrix.it-scn.tsv.gz"), "rt", encoding="utf-8") as mined:
+        real += [line.rstrip("\n").split("\t")[2] for line in mined]
+    yield from real
+    for copy in count(1):
+        yield from (re.sub(r"\b(\w{4})(?=\w{4})", r"\1" + "r" * copy, text) for text in real)
+
+
+def _one_rule_at_a_time(texts, space):
+    changes = [change for step in steps_of("scn", space) for change in _changes(step)]
+    changed = []
+    for text in texts:
+        text = unicodedata.normalize("NFC", text)
+        for change in changes:
+            text = change(text)
+        changed.append(text)
+    return changed
+
+
+def _changes(step):
+    if standard := step.standardise:
+        # Each expression starts with its word, which lets the matcher skip ahead.
+        yield from (_sub(rf"(?i){old}(?<!\w{old})(?!\w)", new) for old, new in standard.words.items())
+        for old, new in standard.parts.items():
+            yield _sub(old.replace("^", r"\b").replace("$", r"\b"), new)
+    if spared := step.lowercase_except:
+        yield _sub(f"[^{spared}]+", lambda match: match[0].lower())
+    elif spared is not None:
+        yield str.lower
+    accented = (step.strip_accents or "") + (step.strip_accents or "").upper()
+    plain = {letter: unicodedata.normalize("NFD", letter)[0] for letter in accented}
+    for old, new in (plain | (step.letters or {})).items():
+        yield lambda text, old=old, new=new: text.replace(old, new)
+    yield from (_sub(rf"{old}(?<!\S{old})(?!\S)", new) for old, new in (step.words or {}).items())
+    if step.phrases:
+        yield lambda text: " ".join(text.split())
+    for old, new in ((step.parts or {}) | (step.phrases or {})).items():
+        yield partial(regex.compile(old).sub, new)
+
+
+def _sub(pattern, new):
+    return partial(re.compile(pattern).sub, new)
