@@ -1,12 +1,12 @@
 # The steps that every language takes before and after those of its own spelling.yaml.
 before:
   tokenized:
+    - phrases: {"~~~": " "}
     - letters:
         {"@": " ", "$": "$ ", "%": "% ", "&": "& ", "`": "'", "‘": "'", "’": "'",
          "“": ' " ', "”": ' " ', "«": ' " ', "»": ' " ', '"': ' " ',
          "[": " ( ", "{": " ( ", "(": " ( ", "]": " ) ", "}": " ) ", ")": " ) ",
          "-": " - ", ".": " . ", ",": " , ", ":": " : ", ";": " ; ", "!": " ! ", "?": " ? "}
-    - parts: {"~~~": " "}
   folded:
     - lowercase
     - letters: {"`": "'", "‘": "'", "’": "'", "ʼ": "'"}

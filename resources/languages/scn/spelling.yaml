@@ -3,18 +3,18 @@
 # What `standardise` must leave alone, and how it tells Sicilian from a quotation.
 guards:
   keep:
-    - \b(?:EU|PRI|PIR|CCI|Belli)\b
-    - \bIo(?= (?:è|e')(?!\w))  # Jupiter's moon.
-    - (?i)'un po'  # "Cannot", or "a little" in quotation marks.
-    - (?i)\bqua non\b|\bnon grat[ao]\b
-    - (?<=[\w),] )(?:Il|L[aeo]|Un[ao]?|Chi|Se|Ma)( \p{Ll}+){1,3}  # A title.
+    - (?:EU|PRI|PIR|CCI|Belli)\b
+    - Io (?:è|e')(?!\w)  # Jupiter's moon.
+    - (?i)'un po'|(?<='un )po'  # "Cannot", or "a little" in quotation marks.
+    - (?i)non(?<=\bqua non)|non grat[ao]\b
+    - (?:non|io|bell|pens)(?<=[\w),:] (?:Il|L[aeo]|Un[ao]?|Chi|Se|Ma)( \p{Ll}+){1,3})  # In an Italian title.
     # cu' is "with" as often as "who": change it only where a neighbour shows which.
-    - (?i)(?<!(?:^|[.!?:«“"(]|\b(?:[ae]|di|pp?i|cc?u|ca|c'è))\s*)\bcu'(?! ?(?:è|fu|era|h?avi|n[ou]n|cc?i|[mtsv]i)\b)
-    - \b[Cc]u'(?= ?(?:\p{Lu}|\d|'?(?:l[uai]?|[uai]|n[ua]?|un|m[eèi]a?|[ts][oò]|tia|[ij]dd[uai]|tutt[uai])\b))
-    - \bch'(?=[iîê]\b)  # "With the".
-    - \be'(?= \w{3,}i\b)  # "To the".
-    - (?<=\bnn?[ie] )iu\b|\biu(?= a )  # "Went".
-    - (?i)(?<=\b(?:[ij][ou]|eu) (?:n[ou]n )?)su'|\bsu'(?= \w+[ai]t?u\b)  # "I am", and si lu.
+    - (?i)cu'(?<!(?:^|(?<!\.\w)[.!?:«“"(]|\b(?:[ae]|di|pp?i|cc?u|ca|c'è))\s*cu')(?! ?(?:è|fu|era|h?avi|n[ou]n|cc?i|[mtsv]i)\b)
+    - "[Cc]u' ?(?:\\p{Lu}\\p{Ll}|\\d|'?(?:l[uai]?|[uai]|n[ua]?|un|m[eèi]a?|[ts][oò]|tia|[ij]dd[uai]|tutt[uai])\\b)"
+    - ch'[iîê]\b  # "With the".
+    - e' \w{3,}i\b  # "To the".
+    - iu(?<=\bnn?[ie] iu)|iu a\b  # "Went".
+    - (?i)su'(?<=\b(?:[ij][ou]|eu) (?:n[ou]n )?su')|su' \w+[ai]t?u\b  # "I am", and si lu.
     - (?<=\w')[âêô]  # Half of a contraction that the tables lack.
   own_words:
     - '\w{2,}[uù]|\w*(?:dd[aiu]|ḍ|[âêîôû])\w*|ç\w+'
@@ -75,13 +75,14 @@ tokenized:
   - lowercase_except: ÂÊÎÔÛ
   - words: {"po'": po, "vo'": vo, "me'": me, "to'": to, "so'": so}
   - phrases:
-      (?<!\S)(?:(c)u|(d)i) un(?!\S): \1\2'un
+      cu un(?<!\Scu un)(?!\S): c'un
+      di un(?<!\Sdi un)(?!\S): d'un
       '" "': '"'
       "' ": "'"  # So the word after an apostrophe escapes the tables.
-      (?<=')(?:è|e')(?!\S): " e'"
+      "'(?:è|e')(?!\\S)": "' e'"
       # Before what looks like an infinitive, these two mean "have to".
-      (?<!\S)â(?= \S*[aàáiìí]ri(?!\S)): havi a
-      (?<!\S)ê(?= \S*[aàáiìí]ri(?!\S)): haiu a
+      â(?<!\Sâ)(?= \S*[aàáiìí]ri(?!\S)): havi a
+      ê(?<!\Sê)(?= \S*[aàáiìí]ri(?!\S)): haiu a
   - words: *clitics
   - letters: {á: à, é: è, í: ì, ó: ò, ú: ù}
   - words:

@@ -11,6 +11,12 @@ from parlata.config.base import Settings
 from parlata.text.packs import COMMON_SPELLING, pack_files, read_pack
 
 
+def _check_text(text: str) -> str:
+    if "\n" in text:
+        raise ValueError(f"{text!r} holds a line break.")
+    return unicodedata.normalize("NFC", text)
+
+
 def _check_pattern(pattern: str) -> str:
     try:
         regex.compile(pattern)
@@ -23,7 +29,7 @@ def _check_replacements(table: dict[str, str]) -> dict[str, str]:
     for pattern, replacement in table.items():
         try:
             # A replacement is read only once there is a match, so make sure of one.
-            regex.sub(f"(?:{pattern})|", replacement, "")
+            _check_text(regex.sub(f"(?:{pattern})|", replacement, ""))
         except (regex.error, IndexError) as error:
             raise ValueError(f"'{replacement}' cannot replace '{pattern}': {error}.") from None
     return table
@@ -47,7 +53,7 @@ def _check_plain_word(word: str) -> str:
     return word
 
 
-Text = Annotated[str, AfterValidator(lambda text: unicodedata.normalize("NFC", text))]
+Text = Annotated[str, AfterValidator(_check_text)]
 Pattern = Annotated[Text, AfterValidator(_check_pattern)]
 Replacements = Annotated[dict[Pattern, Text], AfterValidator(_check_replacements)]
 PlainWords = dict[Annotated[Text, AfterValidator(_check_plain_word)], Text]

@@ -3,10 +3,11 @@
 Most steps look at one word at a time. A run of those is worked out once for each distinct word.
 """
 
+import re
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import groupby
+from itertools import chain, groupby
 
 import regex
 
@@ -16,42 +17,37 @@ from parlata.text.spelling_rules import Guards, Step
 from parlata.text.standardise import Standardiser
 
 Change = Callable[[str], str]
+_WORD = re.compile(r"\S+")
 
 
 def apply_steps(texts: Sequence[str], steps: Sequence[Step], guards: Guards, language: str) -> list[str]:
     if not steps:
         return list(texts)
-    changed = map(partial(unicodedata.normalize, "NFC"), texts)
-    for change in _text_changes(steps, guards, language):
-        changed = map(change, changed)
-    return list(changed)
-
-
-def _text_changes(steps: Sequence[Step], guards: Guards, language: str) -> Iterator[Change]:
+    texts = [unicodedata.normalize("NFC", text) for text in texts]
     for by_word, run in groupby(steps, lambda step: step.standardise is None and step.phrases is None):
         if by_word:
-            yield _word_by_word([change for step in run for change in _word_changes(step)])
+            texts = _word_by_word(texts, run)
             continue
         for step in run:
             if step.standardise:
-                yield Standardiser(step.standardise, guards, language)
-            yield from _substitutions(step.phrases or {})
+                texts = list(map(Standardiser(step.standardise, guards, language), texts))
+            for change in _substitutions(step.phrases or {}):
+                texts = list(map(change, texts))
+    return list(texts)
 
 
-def _word_by_word(changes: Sequence[Change]) -> Change:
-    def respelled(word: str) -> str:
-        for change in changes:
-            # An earlier step may have made several words of it, or none.
-            word = change(word) if word.isalpha() else " ".join(map(change, word.split()))
-        return " ".join(word.split())
-
-    known = Memo(respelled).__getitem__
-    return lambda text: " ".join(filter(None, map(known, text.split())))
+def _word_by_word(texts: Sequence[str], steps: Iterable[Step]) -> list[str]:
+    words = dict.fromkeys(chain.from_iterable(map(str.split, texts)))
+    listing = "\n".join(words)  # A line for each, which may come to hold several words or none.
+    for change in chain.from_iterable(map(_listing_changes, steps)):
+        listing = change(listing)
+    new = dict(zip(words, map(" ".join, map(str.split, listing.split("\n"))), strict=False)).__getitem__
+    return [" ".join(filter(None, map(new, text.split()))) for text in texts]
 
 
-def _word_changes(step: Step) -> Iterator[Change]:
+def _listing_changes(step: Step) -> Iterator[Change]:
     if spared := step.lowercase_except:
-        yield lambda word: word if word.islower() else "".join(c if c in spared else c.lower() for c in word)
+        yield partial(re.compile(f"[^{re.escape(spared)}]+").sub, lambda run: run[0].lower())
     elif spared is not None:
         yield str.lower
     if accented := step.strip_accents:
@@ -59,15 +55,20 @@ def _word_changes(step: Step) -> Iterator[Change]:
     if step.letters:
         yield _letters(step.letters)
     if words := step.words:
-        yield lambda word: words.get(word, word)
+        yield partial(_WORD.sub, lambda word: words.get(word[0], word[0]))
     if step.fold:
-        yield lambda word: " ".join(folded_words(word))
-    yield from _substitutions(step.parts or {})
+        yield partial(_WORD.sub, lambda word: " ".join(folded_words(word[0])))
+    yield from map(_in_each_word, _substitutions(step.parts or {}))
+
+
+def _in_each_word(change: Change) -> Change:
+    known = Memo(change)
+    return partial(_WORD.sub, lambda word: known[word[0]])
 
 
 def _letters(replacements: Mapping[str, str]) -> Change:
-    table, absent_from = str.maketrans(dict(replacements)), frozenset(replacements).isdisjoint
-    return lambda word: word if absent_from(word) else word.translate(table)
+    letter = re.compile(f"[{re.escape(''.join(replacements))}]")
+    return partial(letter.sub, lambda found: replacements[found[0]])
 
 
 def _substitutions(replacements: Mapping[str, str]) -> list[Change]:

@@ -50,7 +50,6 @@ class Standardiser:
         self._is_own = regex.compile(_any_of(guards.own_words)).fullmatch
         self._is_foreign = regex.compile(_any_of(guards.foreign_words)).fullmatch
         self._is_clipped = regex.compile(_any_of([*marked, *guards.clipped_words])).fullmatch
-        self._standard = Memo(self._by_the_rules).__getitem__
         self._vote = Memo(self._vote_of).__getitem__
         self._may_change = Memo(self._holds_a_variant).__getitem__
 
@@ -69,27 +68,28 @@ class Standardiser:
         if word in self._rules.words:
             return self._rules.words[word]
         for pattern, new in self._parts:
-            word = pattern.sub(new, word)
+            if pattern.search(word):  # Much cheaper than a substitution that finds nothing.
+                word = pattern.sub(new, word)
         return word
 
     def _is_variant(self, word: regex.Match[str]) -> bool:
         lower = word[0].lower()
-        return lower in self._rules.elisions if word["elided"] else self._standard(lower) != lower
+        return lower in self._rules.elisions if word["elided"] else self._by_the_rules(lower) != lower
 
     def _holds_a_variant(self, chunk: str) -> bool:
-        if chunk.isalpha() and "ʼ" not in chunk:
-            return self._standard(chunk.lower()) != chunk.lower()
+        bare = chunk.strip('.,;:!?"“”«»()').lower()
+        if bare.isalpha() and "ʼ" not in bare:
+            return self._by_the_rules(bare) != bare
         return any(map(self._is_variant, self._word.finditer(_CURLY.sub("'", chunk))))
 
     def _one_pass(self, text: str) -> str:
         plain = _CURLY.sub("'", text)
-        kept = [match.span() for match in self._keep.finditer(plain)]
         pieces, done, end = [], 0, 0
         for chunk in filter(self._may_change, text.split()):
             start = text.index(chunk, end)
             end = start + len(chunk)
             for word in filter(self._is_variant, self._word.finditer(plain, start, end + 1)):
-                if word.end() <= end and not self._is_spared(word, text, kept):
+                if word.end() <= end and not self._is_spared(word, text):
                     pieces += [text[done : word.start()], self._respelled(word, text)]
                     done = word.end()
         return "".join([*pieces, text[done:]])
@@ -97,7 +97,7 @@ class Standardiser:
     def _respelled(self, word: regex.Match[str], text: str) -> str:
         """The standard form, with the capitals and the kind of apostrophe that the text has."""
         lower, letters = word[0].lower(), word[0].replace("'", "")
-        new = f"{self._rules.elisions[lower]} " if word["elided"] else self._standard(lower)
+        new = f"{self._rules.elisions[lower]} " if word["elided"] else self._by_the_rules(lower)
         if letters.isupper() and (len(letters) > 1 or text.isupper()):
             new = new.upper()
         elif letters[0].isupper():
@@ -105,10 +105,9 @@ class Standardiser:
         curly = _CURLY.search(text, *word.span())
         return new.replace("'", curly[0]) if curly else new
 
-    def _is_spared(self, word: regex.Match[str], text: str, kept: list[tuple[int, int]]) -> bool:
+    def _is_spared(self, word: regex.Match[str], text: str) -> bool:
         return (
-            any(start <= word.start() and word.end() <= end for start, end in kept)
-            or bool(_CITED.match(word.string, word.start()))
+            bool(self._keep.match(word.string, word.start()) or _CITED.match(word.string, word.start()))
             or self._may_be_a_name(word)
             or self._may_hold_a_quotation_mark(word, text)
             or self._is_among_foreign_words(word)
