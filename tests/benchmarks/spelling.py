@@ -14,11 +14,11 @@ from functools import partial
 from itertools import count, islice
 
 import regex
-from support import shared
 
 from parlata.files import read_lines
 from parlata.text.spelling import respell
 from parlata.text.spelling_rules import steps_of
+from support import shared
 
 _SENTENCES = 100_000
 _FILES = ("seed/scn_Latn.txt", "flores200/scn_Latn.dev", "mono/itdi2022.scn.txt")

@@ -5,6 +5,8 @@ from functools import lru_cache
 
 import regex
 
+from parlata.text.memo import Memo
+
 # Letters that Unicode does not decompose, and letters that people type for an apostrophe.
 _PLAIN = {
     "œ": "oe",
@@ -26,17 +28,13 @@ _NAME = r"\p{Lu}[\w-]*(?:(?:['’ ]+\p{Ll}{2,5}){0,2}['’ ]+(?:\p{Ll}['’])?\p
 _NAMES_AND_NUMBERS = regex.compile(rf"(?:(?:(?<!\w){_NAME}|\d+)\W*)+")
 
 
-class _Folds(dict[int, str]):
-    """A table for `str.translate` that works out each character once."""
-
-    def __missing__(self, code: int) -> str:
-        letters = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", chr(code)).casefold())
-        letters = "".join(_PLAIN.get(letter, letter) for letter in _DROPPED.sub("", letters))
-        self[code] = _SEPARATOR.sub(" ", letters)
-        return self[code]
+def _fold(code: int) -> str:
+    letters = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", chr(code)).casefold())
+    letters = "".join(_PLAIN.get(letter, letter) for letter in _DROPPED.sub("", letters))
+    return _SEPARATOR.sub(" ", letters)
 
 
-_FOLDS = _Folds()
+_FOLDS = Memo(_fold)  # A table for `str.translate`.
 
 
 def folded_words(text: str) -> list[str]:

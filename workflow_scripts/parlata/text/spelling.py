@@ -10,7 +10,7 @@ Space = Literal["raw", "std", "full", "tokenized", "folded"]
 
 
 def respell(texts: Sequence[str], language: str, space: Space) -> list[str]:
-    """Each text in that space. Long batches are the fastest, as each distinct word is worked out once."""
+    """Each text in that space. Pass many at once: the rules are prepared for each call."""
     if space == "raw":
         return list(texts)
     from parlata.text.spelling_rules import rules_of, steps_of

@@ -1,6 +1,7 @@
 """What a `spelling.yaml` may hold. docs/spelling.md describes it."""
 
 import unicodedata
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Annotated, Any, Literal, Self
 
@@ -57,6 +58,19 @@ Text = Annotated[str, AfterValidator(_check_text)]
 Pattern = Annotated[Text, AfterValidator(_check_pattern)]
 Replacements = Annotated[dict[Pattern, Text], AfterValidator(_check_replacements)]
 PlainWords = dict[Annotated[Text, AfterValidator(_check_plain_word)], Text]
+
+
+def substitutions(replacements: Mapping[str, str]) -> Callable[[str], str]:
+    """A function that applies these `Replacements` in order."""
+    compiled = [(regex.compile(pattern), new) for pattern, new in replacements.items()]
+
+    def in_turn(text: str) -> str:
+        for pattern, new in compiled:
+            if pattern.search(text):  # Much cheaper than a substitution that finds nothing.
+                text = pattern.sub(new, text)
+        return text
+
+    return in_turn
 
 
 class Standard(Settings):

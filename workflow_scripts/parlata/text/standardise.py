@@ -9,7 +9,7 @@ import regex
 
 from parlata.errors import ParlataError
 from parlata.text.memo import Memo
-from parlata.text.spelling_rules import Guards, Standard
+from parlata.text.spelling_rules import Guards, Standard, substitutions
 
 _CURLY = regex.compile("[’‘ʼ]")
 # What ties a word into a compound, an address or markup.
@@ -40,7 +40,7 @@ class Standardiser:
 
     def __init__(self, rules: Standard, guards: Guards, language: str) -> None:
         self._rules, self._language = rules, language
-        self._parts = [(regex.compile(pattern), new) for pattern, new in rules.parts.items()]
+        self._replace_parts = substitutions(rules.parts)
         marked = sorted((word for word in rules.words if "'" in word), key=len, reverse=True)
         self._word = regex.compile(
             rf"(?i){_NOT_TIED_BEFORE}(?:(?P<elided>{_any_of(rules.elisions)})(?=\p{{L}})"
@@ -65,12 +65,7 @@ class Standardiser:
         )
 
     def _by_the_rules(self, word: str) -> str:
-        if word in self._rules.words:
-            return self._rules.words[word]
-        for pattern, new in self._parts:
-            if pattern.search(word):  # Much cheaper than a substitution that finds nothing.
-                word = pattern.sub(new, word)
-        return word
+        return self._rules.words.get(word) or self._replace_parts(word)
 
     def _is_variant(self, word: regex.Match[str]) -> bool:
         lower = word[0].lower()
