@@ -5,6 +5,7 @@ Snakemake's `retries` and `group` are fixed for a whole rule, so three of its me
 
 import time
 from collections import defaultdict
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -29,13 +30,21 @@ def resubmit_while_progressing(site: Site) -> None:
     def restart_times(job: Any) -> int:
         retries, progress = job.rule.restart_times, job.resources.get("progress")
         if retries and progress:
-            newest = max((file.stat().st_mtime for file in files_under(Path(progress))), default=0)
+            newest = _last_change(Path(progress))
             if newest > saved_at.get(progress, started):
                 saved_at[progress], last_advance[progress] = newest, job.attempt
                 site.advances[progress] += 1
         return retries + last_advance.get(progress, 0)
 
     Job.restart_times = property(restart_times)
+
+
+def _last_change(path: Path) -> float:
+    newest = 0.0
+    for file in files_under(path):
+        with suppress(FileNotFoundError):  # SLURM reports a job's end while it may still be saving.
+            newest = max(newest, file.stat().st_mtime)
+    return newest
 
 
 def group_small_jobs(site: Site) -> None:
@@ -98,4 +107,4 @@ def _place(job: Any) -> frozenset[tuple[str, Any]] | None:
     texts = {
         name: text for name, text in resources.items() if isinstance(text, str) and name not in _NOT_A_PLACE
     }
-    return frozenset({**texts, "gpu": resources.get("gpu")}.items())
+    return frozenset({**texts, "gpu": resources.get("gpu", 0)}.items())

@@ -1,0 +1,79 @@
+"""Jobs that stand in for long ones, and a workflow that runs them as Parlata runs its own."""
+
+import json
+import os
+import signal
+import sys
+import time
+from pathlib import Path
+
+from parlata import ROOT
+
+SNAKEFILE = """
+include: {common!r}
+
+rule toy:
+    input:
+        data=[path for path in ["data"] if Path(path).exists()],
+    output:
+        done="{{name}}.done",
+    log:
+        "{{name}}.log",
+    resources:
+        **needs({needs}),
+    params:
+        job={{"function": "toy_jobs:{function}", "code": ""}},
+        name="{{name}}",
+        asked=lambda w, resources: [resources.mem_mb, resources.runtime],
+    script:
+        JOB
+"""
+# Loaded by every Python that starts. No machine that runs the tests need have a GPU, so a job that
+# is given a card is told that it works, and then computes on the CPU.
+PRETEND_GPU = """
+import os
+from parlata import gpu
+gpu.why_unusable = lambda: None if os.environ.get("CUDA_VISIBLE_DEVICES") else "No card was assigned."
+"""
+
+
+def snakefile(folder, function, needs):
+    common = str(ROOT / "rules" / "common.smk")
+    (folder / "Snakefile").write_text(SNAKEFILE.format(common=common, function=function, needs=needs))
+    return f"--snakefile={folder / 'Snakefile'}"
+
+
+def starting_with(folder, code=""):
+    """Environment variables with which every Python runs `code` first, and finds these jobs."""
+    (folder / "startup").mkdir(exist_ok=True)
+    (folder / "startup" / "sitecustomize.py").write_text(code)
+    paths = (folder / "startup", ROOT / "workflow_scripts", ROOT / "tests")
+    return {"PYTHONPATH": os.pathsep.join(map(str, paths))}
+
+
+def attempts(folder, name):
+    return [json.loads(line) for line in (folder / f"{name}.attempts").read_text().splitlines()]
+
+
+def scripted(data, name, asked, done):
+    """Each attempt follows a letter of its name: s saves and fails, f only fails, d is done."""
+    with Path(f"{name}.attempts").open("a") as file:
+        print(json.dumps(asked), file=file)
+    step = name[len(attempts(Path(), name)) - 1]
+    if step == "s":
+        Path(f"{name}.saves").mkdir(exist_ok=True)
+        Path(f"{name}.saves", "state").write_text("saved")
+    if step != "d":
+        sys.exit(1)
+    Path(done).touch()
+
+
+def occupy(data, name, asked, done):
+    started = time.time()
+    time.sleep(1)
+    Path(done).write_text(json.dumps([os.environ.get("CUDA_VISIBLE_DEVICES"), started, time.time()]))
+
+
+def save_when_told(done):
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit("Saved."))
+    time.sleep(30)

@@ -1,0 +1,50 @@
+"""Fetching first, then running with no network. test_slurm.py runs the demo with the network cut."""
+
+import shutil
+from types import SimpleNamespace
+
+import pytest
+import yaml
+from snakemake.settings.types import DeploymentMethod
+
+import invented
+import toy_jobs
+from parlata.wiring.environment import main_environment, pins
+from server import serving
+from support import workflow
+
+NO_NETWORK = """
+import sys
+from parlata.fetch import http
+http.FIRST_WAIT_SECONDS = 0
+def refuse(event, arguments):
+    if event in ("socket.connect", "socket.getaddrinfo"):
+        print("Tried to connect", file=sys.stderr)
+        raise OSError("Network is unreachable")
+sys.addaudithook(refuse)
+"""
+
+
+def test_after_fetch_no_rule_connects_and_a_missing_download_names_the_command(tmp_path, monkeypatch):
+    invented.save(tmp_path / "served.tsv", invented.pairs(50))
+    with serving() as server:
+        server.files["/pairs.tsv"] = (tmp_path / "served.tsv").read_bytes()
+        source = {"type": "parallel", "partner": "duo", "url": f"{server.url}/pairs.tsv"}
+        workflow(tmp_path, "fetch", config={"languages": {"uno": {"sources": {"web": source}}}})
+    monkeypatch.setenv("PYTHONPATH", toy_jobs.starting_with(tmp_path, NO_NETWORK)["PYTHONPATH"])
+    pairs = "results/uno/sources/web/pairs.tsv"
+    assert "Tried to connect" not in workflow(tmp_path, pairs)
+
+    shutil.rmtree(tmp_path / "downloads")
+    said = workflow(tmp_path, pairs, "--forceall", succeeds=False)
+    assert "Tried to connect" in said and "run `./run fetch` or `parlata fetch`" in said
+
+
+@pytest.mark.parametrize(("methods", "written"), [(set(), 0), ({DeploymentMethod.CONDA}, 1)])
+def test_conda_is_given_the_pins_themselves(tmp_path, monkeypatch, methods, written):
+    monkeypatch.chdir(tmp_path)
+    settings = SimpleNamespace(deployment_settings=SimpleNamespace(deployment_method=methods))
+    with open(main_environment(settings)) as file:  # noqa: PTH123
+        packages = yaml.safe_load(file)["dependencies"][-1]["pip"]
+    assert packages == (pins() if written else ["-r requirements.txt"])
+    assert len(list(tmp_path.iterdir())) == written
