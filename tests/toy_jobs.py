@@ -24,7 +24,6 @@ rule toy:
     params:
         job={{"function": "toy_jobs:{function}", "code": ""}},
         name="{{name}}",
-        asked=lambda w, resources: [resources.mem_mb, resources.runtime],
     script:
         JOB
 """
@@ -55,10 +54,11 @@ def attempts(folder, name):
     return [json.loads(line) for line in (folder / f"{name}.attempts").read_text().splitlines()]
 
 
-def scripted(data, name, asked, done):
+def scripted(data, name, done):
     """Each attempt follows a letter of its name: s saves and fails, f only fails, d is done."""
+    asked = sys.modules["__main__"].snakemake.resources
     with Path(f"{name}.attempts").open("a") as file:
-        print(json.dumps(asked), file=file)
+        print(json.dumps([asked.mem_mb, asked.runtime]), file=file)
     step = name[len(attempts(Path(), name)) - 1]
     if step == "s":
         Path(f"{name}.saves").mkdir(exist_ok=True)
@@ -68,7 +68,7 @@ def scripted(data, name, asked, done):
     Path(done).touch()
 
 
-def occupy(data, name, asked, done):
+def occupy(data, name, done):
     started = time.time()
     time.sleep(1)
     Path(done).write_text(json.dumps([os.environ.get("CUDA_VISIBLE_DEVICES"), started, time.time()]))

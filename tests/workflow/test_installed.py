@@ -44,7 +44,9 @@ def _environment():
 def parlata(installed, tmp_path):
     def run(*arguments, folder=tmp_path, text=None):
         command = [installed / "bin/parlata", *arguments]
-        done = subprocess.run(command, cwd=folder, env=_environment(), input=text, capture_output=True, text=True)
+        done = subprocess.run(
+            command, cwd=folder, env=_environment(), input=text, capture_output=True, text=True
+        )
         assert done.returncode == 0, done.stdout + done.stderr
         assert str(ROOT / "rules") not in done.stdout + done.stderr
         return done.stdout

@@ -1,6 +1,7 @@
 """Fetching first, then running with no network. test_slurm.py runs the demo with the network cut."""
 
 import shutil
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -44,7 +45,6 @@ def test_after_fetch_no_rule_connects_and_a_missing_download_names_the_command(t
 def test_conda_is_given_the_pins_themselves(tmp_path, monkeypatch, methods, written):
     monkeypatch.chdir(tmp_path)
     settings = SimpleNamespace(deployment_settings=SimpleNamespace(deployment_method=methods))
-    with open(main_environment(settings)) as file:  # noqa: PTH123
-        packages = yaml.safe_load(file)["dependencies"][-1]["pip"]
+    packages = yaml.safe_load(Path(main_environment(settings)).read_text())["dependencies"][-1]["pip"]
     assert packages == (pins() if written else ["-r requirements.txt"])
     assert len(list(tmp_path.iterdir())) == written

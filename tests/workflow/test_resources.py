@@ -33,14 +33,16 @@ def planned(folder, *arguments):
     """Each rule's resources in a dry run of the demo, but for the rules that run on the login node."""
     said = workflow(folder, "demo", "-n", *arguments)
     jobs = re.findall(r"^rule (\w+):\n(?: +.*\n)*? +resources: (.*)", said, re.MULTILINE)
-    return {rule: dict(item.split("=") for item in listed.split(", ")) for rule, listed in jobs if rule != "demo"}
+    return {
+        rule: dict(item.split("=") for item in listed.split(", ")) for rule, listed in jobs if rule != "demo"
+    }
 
 
 def test_a_site_sets_limits_and_what_holds_for_gpu_jobs_only(tmp_path):
     site = ["slurm_partition='all'", "on_gpu_slurm_partition='a100-short'", "on_gpu_gpu_model=a100"]
     limits = ["max_runtime=12", "on_gpu_max_runtime=8", "--resources", "gpu=3", "mem_mb=1500"]
     rules = planned(tmp_path, "--default-resources", *site, *limits)
-    assert GPU_RULES < rules.keys()
+    assert rules.keys() > GPU_RULES
     for rule, asked in rules.items():
         place = (asked["slurm_partition"], asked["gpu"], asked.get("gpu_model"))
         assert place == (("a100-short", "1", "a100") if rule in GPU_RULES else ("all", "0", None)), rule
