@@ -1,6 +1,8 @@
 """What a job asks a cluster for. A rule states its needs; the profile describes the site."""
 
+import json
 import math
+import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -12,12 +14,16 @@ Amount = float | Callable[[Wildcards], float]
 
 # A default resource with this prefix holds for GPU jobs only, under the rest of its name.
 ON_GPU = "on_gpu_"
+_GPUS = "PARLATA_GPUS"
 
 
 class Site:
     def __init__(self, workflow: Any) -> None:
         self._workflow = workflow
-        self.gpus: int | None = workflow.global_resources.get("gpu").value
+        # Snakemake hands default resources on to a job's node, but not `--resources`.
+        if workflow.is_main_process:
+            os.environ[_GPUS] = json.dumps(workflow.global_resources.get("gpu").value)
+        self.gpus: int | None = json.loads(os.environ.get(_GPUS, "null"))
         defaults = dict(workflow.resource_settings.default_resources or {})
         self._settings = {name: _plain(resource.raw) for name, resource in defaults.items()}
         # The inputs behind each file that is made inside a group, and so is absent when that is submitted.
