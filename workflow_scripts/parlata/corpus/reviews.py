@@ -32,7 +32,7 @@ def read_reviews(folder: Path, sheets: dict[str, str], corrections: Path, notes:
     settled = []
     for _, verdicts in sorted(by_pair.items()):
         *others, winner = sorted(verdicts, key=lambda verdict: _CAUTION.index(verdict.verdict))
-        against = [v.sheet for v in others if (v.verdict, v.wanted) != (winner.verdict, winner.wanted)]
+        against = [v.sheet for v in others if {v.verdict, *v.wanted} != {winner.verdict, *winner.wanted}]
         settled.append(winner._replace(overrules="; ".join(against)))
         noted.count("pairs", winner.verdict)
     write_table(corrections, Verdict._fields, settled)

@@ -40,7 +40,7 @@ def read_rounds(folder: Path, sheets: Iterable[str], keys: Iterable[str], noted:
         path, mistakes = folder / "returned" / name, []
         for row in read_returned(path, KIND, FORMAT, list(SCALES)):
             digest, item, rater = [*row.id.split("-", 2), "", ""][:3]
-            rater = tidy(Path(name).parent.name) or rater
+            rater = tidy(Path(name).parent.name).casefold() or rater
             try:
                 answers = _answers(row)
                 noted.count("rows", "answered" if answers else "unanswered")
