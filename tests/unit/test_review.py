@@ -91,6 +91,14 @@ def test_the_least_certain_come_first_with_what_surrounds_them(tmp_path):
     assert rows_of(export(tmp_path, pairs, low_is_good=True))[0][UNO] == pairs[7].text
 
 
+def test_rows_are_tall_enough_for_their_text(tmp_path):
+    sheet = export(
+        tmp_path, [Pair("Short.", "Short.", "a", score=0), Pair("Long. " * 40, "Long.", "b", score=1)]
+    )
+    rows = load_workbook(sheet).active.row_dimensions
+    assert rows[3].height > 5 * rows[2].height
+
+
 def test_the_context_has_sentences_that_no_link_took(tmp_path):
     pair = links(1)[0]
     sides = [[Sentence(text, "1", "1") for text in (own, "Left out.")] for own in pair.texts]

@@ -1,5 +1,6 @@
 """Journals and documents through the workflow, with tuning and diagnostics."""
 
+import copy
 import shutil
 import unicodedata
 
@@ -113,15 +114,17 @@ def test_tuning_compares_both_sides_on_held_out_documents(project):
 
 def test_a_returned_review_sheet_serves_as_gold(project, tmp_path):
     folder = shutil.copytree(project[0], tmp_path / "copy")
-    workflow(folder, "results/scn/review/sheets/journal.tsv")
+    config = copy.deepcopy(project[1])
+    del config["languages"]["scn"]["sources"]["books"]["gold"]
+    workflow(folder, "results/scn/review/sheets/books.tsv", config=config)
     (sheet,) = folder.glob("results-store/scn/review/outgoing/*")
     with filling(sheet, folder / "results-store/scn/review/returned/simulated.xlsx") as rows:
         for number, row in enumerate(rows[::2]):
             row["accept" if number else "reject"] = "x"
-    workflow(folder, f"{SOURCES}/journal/tuning/summary.json")
-    summary = read_json(folder / SOURCES / "journal/tuning/summary.json")
-    assert (summary["gold_pairs"], summary["rejected_pairs"]) == (19, 1)
-    assert (summary["configured"]["precision"], summary["configured"]["recall"]) == (0.95, 1)
+    workflow(folder, f"{SOURCES}/books/tuning/summary.json")
+    summary = read_json(folder / SOURCES / "books/tuning/summary.json")
+    assert (summary["gold_pairs"], summary["rejected_pairs"]) == (24, 1)
+    assert (summary["configured"]["precision"], summary["configured"]["recall"]) == (0.96, 1)
 
 
 def test_diagnostics_tell_a_translation_from_shuffled_lines(project):

@@ -12,7 +12,8 @@ from parlata.files import short_digest
 from parlata.notes import Notes
 from parlata.progress import progress
 from parlata.sources.bitext import read_bitexts
-from parlata.spreadsheets import ID, LONGEST_TEXT, Column, numbered, write_sheet
+from parlata.spreadsheets import ID
+from parlata.spreadsheets.outgoing import LONGEST_TEXT, Column, numbered, write_sheet
 from parlata.tables import Languages, Pair, read_pairs, table_languages, write_table
 from parlata.text.languages import language
 from parlata.verdicts import REVIEW
@@ -82,16 +83,22 @@ def _columns(languages: Languages) -> list[Column]:
         *(Column(heading, 9, "answer", ("x",)) for heading in (ACCEPT, REJECT)),
         *(Column(f"{FIX} {name}", 32, "answer") for name in names),
         Column(COMMENT, 18, "answer"),
-        *(Column(f"context in {name}", 60, "aside") for name in names),
+        *(Column(f"context in {name}", 70, "aside") for name in names),
         *(Column(heading, 16, "aside") for heading in ("document", "location", "score")),
     ]
 
 
 def _row(source: str, pair: Pair, context: list[list[str]]) -> list[str]:
-    around = (f"{before[-_CONTEXT:]} [...] {after[:_CONTEXT]}".strip() for before, after in context)
+    around = (
+        f"{_whole_words(before[::-1])[::-1]} [...] {_whole_words(after)}".strip() for before, after in context
+    )
     score = "" if pair.score is None else f"{pair.score:.4f}"
     texts = [f"{KIND}{FORMAT}-{pair.id}", source, *pair.texts, *pair.texts]
     return [*texts, *[""] * 5, *around, pair.document, pair.location, score]
+
+
+def _whole_words(text: str) -> str:
+    return text if len(text) <= _CONTEXT else text[:_CONTEXT].rsplit(" ", 1)[0]
 
 
 def _neighbours(chosen: Sequence[Pair], aligned: Path) -> _Contexts:
@@ -114,4 +121,4 @@ def _add_running_text(contexts: _Contexts, chosen: Sequence[Pair], shard_sentenc
             for around, text, whole in zip(contexts[pair.id], pair.texts, wholes, strict=True):
                 if whole.count(text) == 1:
                     before, after = whole.split(text)
-                    around[:] = before.strip()[-_CONTEXT:], after.strip()[:_CONTEXT]
+                    around[:] = before[-2 * _CONTEXT :].strip(), after[: 2 * _CONTEXT].strip()

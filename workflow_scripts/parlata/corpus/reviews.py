@@ -7,7 +7,7 @@ from pathlib import Path
 
 from parlata.errors import ParlataError
 from parlata.notes import Notes
-from parlata.spreadsheets import Returned, Unclear, read_returned, refuse
+from parlata.spreadsheets.returned import Returned, Unclear, read_returned, refuse
 from parlata.tables import Pair, write_table
 from parlata.text.tidy import tidy
 from parlata.verdicts import ACCEPTED, FIXED, REJECTED, Verdict

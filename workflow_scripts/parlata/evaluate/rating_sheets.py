@@ -19,7 +19,8 @@ from parlata.evaluate.rating_keys import (
     Key,
 )
 from parlata.files import short_digest
-from parlata.spreadsheets import ID, LONGEST_TEXT, Column, numbered, write_sheet
+from parlata.spreadsheets import ID
+from parlata.spreadsheets.outgoing import LONGEST_TEXT, Column, numbered, write_sheet
 from parlata.tables import Languages, read_table, write_table
 from parlata.text.languages import language
 from parlata.text.tidy import tidy

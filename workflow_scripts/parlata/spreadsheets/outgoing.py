@@ -1,4 +1,4 @@
-"""Sheets that people fill in: written so that text stays text, and read however they were rearranged."""
+"""Write a sheet in which text stays text."""
 
 import re
 import sys
@@ -10,19 +10,18 @@ from openpyxl import Workbook
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
+from openpyxl.worksheet.dimensions import RowDimension
 
 from parlata.errors import ParlataError
 from parlata.files import written_aside
+from parlata.spreadsheets import ID, TITLE
 from parlata.sources.tabular.sheets import read_sheets
 
-ID = "id"
 LONGEST_TEXT = 30_000  # A cell holds 32,767 characters.
 # What XML forbids, and text that would be read as the escape for it.
 _ESCAPED = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
-# Every row's id opens with its kind of sheet and that kind's format, so a saved CSV has them too.
-_ID = re.compile(r"([a-z]+)(\d+)-(\S+)")
-_TITLE = "rows"
-_MOST_MISTAKES = 10
+_LINE_HEIGHT, _TALLEST_ROW = 15, 409  # Points.
+_LINES_PER_WIDTH = {"text": 1.15, "aside": 0.8}  # Wrapping wastes room, and small type saves it.
 _STYLES: dict[str, dict[str, Any]] = {
     "text": {},
     "aside": {"font": Font(name="Calibri", size=9, color="666666")},
@@ -40,16 +39,22 @@ class Column(NamedTuple):
     choices: tuple[str, ...] = ()
 
 
-class Returned(NamedTuple):
-    """A row, with its cells under their lower-case headings."""
-
-    place: str
-    id: str  # Without its kind and format; empty if the cell holds no id of this kind.
-    cells: dict[str, str]
+_GUIDE = Column("", 110)
 
 
-class Unclear(Exception):
-    """A row that could be read in more than one way, or in none."""
+class _FittedRow(RowDimension):
+    """LibreOffice does not fit rows to their text on opening. This height lasts until the row is edited."""
+
+    customHeight = None
+
+    @classmethod
+    def set(cls, sheet: Any, number: int, columns: Sequence[Column], row: Sequence[str]) -> None:
+        lines = (
+            len(text) * _LINES_PER_WIDTH.get(column.style, 0) / column.width
+            for column, text in zip(columns, row, strict=True)
+        )
+        height = min(_TALLEST_ROW, _LINE_HEIGHT * (1 + int(max(lines))) + 4)
+        sheet.row_dimensions[number] = cls(sheet, index=number, ht=height)
 
 
 def numbered(folder: Path, label: str, digest: str) -> str:
@@ -66,10 +71,11 @@ def write_sheet(path: Path, columns: Sequence[Column], rows: Iterable[Sequence[s
         return
     book = Workbook()
     sheet, instructions = book.active, book.create_sheet("instructions")
-    sheet.title = _TITLE
+    sheet.title = TITLE
     for number, row in enumerate(rows, start=2):
         for index, (column, text) in enumerate(zip(columns, row, strict=True), start=1):
             _put(sheet.cell(number, index), text, column.style)
+        _FittedRow.set(sheet, number, columns, row)
     for index, column in enumerate(columns, start=1):
         _put(sheet.cell(1, index), column.heading, "heading")
         letter = get_column_letter(index)
@@ -80,9 +86,10 @@ def write_sheet(path: Path, columns: Sequence[Column], rows: Iterable[Sequence[s
             menu.add(f"{letter}2:{letter}{sheet.max_row}")
             sheet.add_data_validation(menu)
     sheet.freeze_panes, sheet.auto_filter.ref = "A2", sheet.dimensions
-    instructions.column_dimensions["A"].width = 120
+    instructions.column_dimensions["A"].width = _GUIDE.width
     for number, line in enumerate(guide.strip().split("\n"), start=1):
         _put(instructions.cell(number, 1), line, "text" if number > 1 else "heading")
+        _FittedRow.set(instructions, number, [_GUIDE], [line])
     with written_aside(path) as aside:
         book.save(aside)
 
@@ -95,41 +102,3 @@ def _put(cell: Any, text: str, style: str) -> None:
     cell.number_format = "@"
     for name, value in ({"alignment": _WRAPPED, "border": _RULED} | _STYLES[style]).items():
         setattr(cell, name, value)
-
-
-def read_returned(path: Path, kind: str, newest: int, needed: Sequence[str]) -> list[Returned]:
-    """The rows of every worksheet that has an id column. A sort may have moved the headings down."""
-    found = []
-    for name, unread in read_sheets(path):
-        rows = list(unread)
-        header = next((row for row in rows if _is_header(row.cells, needed)), None)
-        if header is None:
-            continue
-        headings = [cell.casefold() for cell in header.cells]
-        for number, cells in rows:
-            place = f"row {number}" if name in ("", _TITLE) else f"sheet '{name}', row {number}"
-            by_heading = dict.fromkeys(headings, "") | dict(zip(headings, cells, strict=False))
-            parts = _ID.fullmatch(by_heading[ID].casefold())
-            if parts and parts[1] == kind:
-                if int(parts[2]) > newest:
-                    raise ParlataError(f"{path} was written by a newer Parlata. Upgrade to read it.")
-                found.append(Returned(place, parts[3], by_heading))
-            elif number > header.number and not _is_header(cells, needed):
-                found.append(Returned(place, "", by_heading))
-    if not any(row.id for row in found):
-        raise ParlataError(
-            f"{path} is not a {kind} sheet, or it has lost its rows or one of the columns "
-            f"{', '.join((ID, *needed))}. Put that right, or move the file out of this folder."
-        )
-    return found
-
-
-def _is_header(cells: Sequence[str], needed: Sequence[str]) -> bool:
-    return {ID, *needed} <= {cell.casefold() for cell in cells}
-
-
-def refuse(path: Path, mistakes: Sequence[str]) -> None:
-    """Name the rows that cannot be understood all at once, so that one round of mending is enough."""
-    if mistakes:
-        more = [f"and {len(mistakes) - _MOST_MISTAKES} more."] if len(mistakes) > _MOST_MISTAKES else []
-        raise ParlataError("\n  ".join([f"{path} needs mending:", *mistakes[:_MOST_MISTAKES], *more]))
