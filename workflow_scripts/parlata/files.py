@@ -28,9 +28,9 @@ def plain_suffix(path: Path) -> str:
 
 @contextmanager
 def open_text(path: Path) -> Iterator[TextIO]:
-    """Open UTF-8 text, compressed or not. Only a line feed ends a line."""
+    """Open UTF-8 text, compressed or not; `-` is standard input. Only a line feed ends a line."""
     try:
-        with xopen(path, "rt", encoding="utf-8-sig", newline="\n", threads=0) as file:
+        with xopen(str(path), "rt", encoding="utf-8-sig", newline="\n", threads=0) as file:
             yield cast(TextIO, file)
     except UnicodeDecodeError as error:
         raise ParlataError(f"{path} is not UTF-8 text ({error.reason}). Save it as UTF-8.") from error

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from parlata import ROOT
+from parlata.config import recipe_checks
 from parlata.config.project import Config, LanguageEntry
 from parlata.config.recipes import Recipe
 from parlata.config.source import Input, files_in
@@ -45,7 +46,11 @@ def load_config(given: Mapping[str, Any], base: Path = Path()) -> Config:
         raise _refusal([_describe(details, given) for details in error.errors()]) from None
     shipped = read_yaml(ROOT / "config" / "recipes.yaml")
     recipes = {name: Recipe.model_validate(recipe) for name, recipe in shipped.items()}
-    config = config.model_copy(update={"recipes": recipes | config.recipes})
+    recipes |= config.recipes
+    if mistakes := list(recipe_checks.wrong_references(recipes)):
+        raise _refusal(mistakes)
+    whole = {name: recipe_checks.completed(recipes, name) for name in recipes}
+    config = config.model_copy(update={"recipes": whole})
     if mistakes := list(_mismatches(config)):
         raise _refusal(mistakes)
     return config
@@ -86,17 +91,15 @@ def _mismatches(config: Config) -> Iterator[str]:
     """Mistakes that show only when one part of the config is held against another, or the disk."""
     if BASELINE in config.recipes:
         yield f"recipes.{BASELINE}: this name belongs to the baseline."
-    for name, recipe in config.recipes.items():
-        if recipe.base.width % recipe.base.heads:
-            yield f"recipes.{name}.base.heads: must divide the width, {recipe.base.width}."
+    yield from recipe_checks.wrong_settings(config.recipes)
     if config.store and Path(config.store).resolve().is_relative_to(Path(config.results).resolve()):
         yield "store: must lie outside 'results', so that deleting results keeps the frozen test sets."
     for code, entry in config.languages.items():
-        for mistake in (*_wrong_names(entry, config), *_wrong_inputs(code, entry)):
+        for mistake in (*_wrong_names(code, entry, config), *_wrong_inputs(code, entry)):
             yield f"languages.{code}.{mistake}"
 
 
-def _wrong_names(entry: LanguageEntry, config: Config) -> Iterator[str]:
+def _wrong_names(code: str, entry: LanguageEntry, config: Config) -> Iterator[str]:
     source_lists = {f"training_sets.{name}": sources for name, sources in entry.training_sets.items()}
     for key, names in {**source_lists, "split.sources": entry.split.sources}.items():
         for name in names:
@@ -105,13 +108,14 @@ def _wrong_names(entry: LanguageEntry, config: Config) -> Iterator[str]:
     for name in entry.models:
         if name not in config.recipes:
             yield f"models: unknown recipe '{name}'. {suggest(name, config.recipes)}"
-            continue
-        for wanted in (stage.training_set for stage in config.recipes[name].stages):
-            if wanted and wanted not in entry.training_sets:
-                hint = suggest(wanted, entry.training_sets)
-                yield f"training_sets: the recipe '{name}' needs '{wanted}'. {hint}"
-    if entry.models and not any(source.partner for source in entry.sources.values()):
-        yield "models: no source has a 'partner', so there are no pairs to train on."
+        elif any(source.partner for source in entry.sources.values()):
+            for lack in recipe_checks.lacks(name, config.recipes, code, entry, entry.sources):
+                yield f"models: {lack}"
+        else:
+            yield "models: no source has a 'partner', so there are no pairs to train on."
+    for key, file in entry.lexicon.files():
+        if file.path and not Path(file.path).is_file():
+            yield f"lexicon.{key}: {file.path} is not a file."
     if DRAWN_TEST in entry.test_sets:
         yield f"test_sets.{DRAWN_TEST}: this name belongs to the set drawn from the corpus."
 

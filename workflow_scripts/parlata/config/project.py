@@ -7,6 +7,7 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from parlata.config.base import LanguageCode, Name, Settings
+from parlata.config.bases import Lexicon, Pretrained
 from parlata.config.diagnostics import Diagnostics
 from parlata.config.encoder import EncoderSettings
 from parlata.config.evaluation import Evaluation
@@ -57,6 +58,12 @@ class LanguageEntry(Settings):
     """How validation and test sets are drawn."""
     models: list[Name] = Field(default_factory=list)
     """The recipes to train and score. With none, only the corpus is built and `copy` is scored."""
+    base: Pretrained | None = None
+    """Replaces the base of every recipe that has a pretrained one, for example by a folder."""
+    seeds: list[Annotated[int, Field(ge=0)]] = Field(default_factory=list)
+    """Train each model again with each of these seeds, as `{recipe}.seed{number}`."""
+    lexicon: Lexicon = Field(default_factory=Lexicon)
+    """Word lists for the recipes that use them."""
     evaluation: Evaluation = Field(default_factory=Evaluation)
     """What is scored beside the models, and how."""
     people: People = Field(default_factory=People)
@@ -83,4 +90,6 @@ class Config(Settings):
     recipes: dict[Name, Recipe] = Field(default_factory=dict)
     """Recipes of your own, beside those in `config/recipes.yaml`."""
     max_steps: int | None = Field(None, ge=1)
-    """Caps the updates of every training stage, for a trial run."""
+    """Caps the updates of every training stage, for a trial run. Back-translation is capped to match."""
+    back_translation_shards: int = Field(4, ge=1, le=200)
+    """Jobs among which each direction's back-translation is shared."""

@@ -1,62 +1,104 @@
 """Recipes: a base model and a list of training stages."""
 
-from pydantic import Field
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
 
 from parlata.config.base import Name, Settings
+from parlata.config.bases import Base, Scratch
+from parlata.config.stage_data import BackTranslation, ParallelData, StageData
 
 
-class Scratch(Settings):
-    """A Transformer in NLLB's architecture with random weights, and a vocabulary learned from the corpus."""
+class Lora(Settings):
+    """A low-rank adapter on every attention projection. Tokens added to the base are trained with it."""
 
-    vocabulary: int = Field(1000, ge=16)
-    """Joint BPE vocabulary size."""
-    width: int = Field(192, ge=8, multiple_of=8)
-    """Size of the embeddings and hidden states."""
-    heads: int = Field(4, ge=1)
-    """Attention heads; must divide `width`."""
-    feed_forward: int = Field(768, ge=8)
-    """Size of the feed-forward layers."""
-    encoder_layers: int = Field(3, ge=1)
-    """Encoder depth."""
-    decoder_layers: int = Field(2, ge=1)
-    """Decoder depth."""
-    dropout: float = Field(0.1, ge=0, lt=1)
-    """Dropout on embeddings and residual branches."""
+    rank: int = Field(32, ge=1)
+    """Its rank."""
+    alpha: float = Field(64, gt=0)
+    """Its updates are scaled by `alpha` / `rank`."""
+    dropout: float = Field(0.05, ge=0, lt=1)
+    """Dropout on its input."""
+    feed_forward: bool = False
+    """Adapt the feed-forward layers too."""
 
 
 class Stage(Settings):
-    """One stretch of training, on both directions of each of the language's corpora."""
+    """One stretch of training, with a fresh optimiser."""
 
+    data: list[StageData] = Field(default_factory=list)
+    """What it trains on, shuffled together. By default, both directions of each of the language's corpora."""
     training_set: Name | None = None
-    """One of the language's `training_sets`. By default, all its sources."""
-    copy_lesson: float = Field(0, ge=0, lt=1)
-    """Share of the updates, at the start, spent on copying scrambled text. Teaches a new model to attend."""
-    copy_task: float = Field(0, ge=0)
-    """Examples of such copying that are mixed in afterwards, for each real example."""
+    """Short for `data` that is both directions of one of the language's `training_sets`."""
+    lora: Lora | None = None
+    """Train an adapter: the last stage's, if its settings are the same. By default, train every weight."""
+    new_adapter: bool = False
+    """Merge the last stage's adapter into the model and begin another, even with the same settings."""
     epochs: int = Field(10, ge=1)
     """Most passes over the data."""
     max_steps: int | None = Field(None, ge=1)
     """Most updates. The schedule is laid over this or `epochs`, whichever ends first."""
     batch_tokens: int = Field(2000, ge=16)
-    """Tokens of both sides in an update, padding included."""
+    """Tokens of both sides in an update. A device with too little memory takes it in parts."""
+    batch_pairs: int | None = Field(None, ge=1)
+    """Pairs in an update, instead of `batch_tokens`."""
     max_tokens: int = Field(200, ge=8, le=1000)
     """Pairs with a longer side are left out and counted."""
-    learning_rate: float = Field(2e-3, gt=0)
-    """The peak rate."""
+    optimiser: Literal["adamw", "muon"] = "adamw"
+    """Muon teaches a new model more in each update."""
+    learning_rate: float | None = Field(None, gt=0)
+    """The peak rate. By default 0.002 from scratch, 0.0002 with `lora`, and 0.00005 otherwise."""
     warmup: float = Field(0.1, ge=0, lt=1)
-    """Share of the updates over which the rate rises; it then falls linearly to zero."""
+    """Share of the updates over which the rate rises."""
+    decay: bool = True
+    """Let the rate then fall linearly to zero."""
     label_smoothing: float = Field(0.1, ge=0, lt=1)
     """Label smoothing."""
+    validate_every: int | None = Field(None, ge=1)
+    """Updates between validations. By default a tenth of the stage, and at least 50."""
+    patience: int | None = Field(None, ge=1)
+    """Stop after this many validations with no new best."""
+    average: int = Field(1, ge=1, le=10)
+    """End with the mean of this many best checkpoints, if that validates better than the best alone."""
+    subword_dropout: float = Field(0, ge=0, lt=1)
+    """BPE-dropout: the share of the merges that are left out, drawn anew for every few sentences."""
+    patchwork: float = Field(0, ge=0, le=20)
+    """Made-up pairs for each real one, sewn from aligned phrases of different sentences."""
+    guided_attention: float = Field(0, ge=0)
+    """Weight of a loss that teaches one attention head the word alignment. Not for T5."""
+    copy_lesson: float = Field(0, ge=0, lt=1)
+    """Share of the updates, at the start, spent on copying scrambled text."""
+    copy_task: float = Field(0, ge=0)
+    """Examples of such copying that are mixed in afterwards, for each real example."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.data and self.training_set:
+            raise ValueError("with 'data', put 'training_set' in its entry.")
+        for data in self.data:
+            if isinstance(data, BackTranslation) and data.select.best and data.select.worst:
+                raise ValueError("select either the 'best' or the 'worst'.")
+        return self
+
+    def all_data(self) -> list[StageData]:
+        return self.data or [ParallelData(type="parallel", training_set=self.training_set)]
 
 
 class Recipe(Settings):
     """How to make a model."""
 
-    base: Scratch = Field(default_factory=Scratch)
+    after: Name | None = None
+    """Another recipe, whose stages come first and whose other keys are the defaults."""
+    base: Base = Field(default_factory=Scratch)
     """The model to start from."""
-    stages: list[Stage] = Field(min_length=1)
-    """Stages, each continuing from the best weights of the one before."""
+    stages: list[Stage] = Field(default_factory=list)
+    """Stages, each continuing from the best weights of the one before. A pretrained base needs none."""
+    spelling: Literal["raw", "std", "full", "tokenized"] | None = None
+    """The spelling that the model reads and writes. By default, what each language's pack says."""
     seed: int = Field(13, ge=0)
-    """Seeds the weights, the order of the data and dropout."""
+    """Seeds the weights, the order of the data, noise and dropout."""
     beam: int = Field(4, ge=1)
     """Beam width for translating."""
+
+    def following(self, earlier: "Recipe") -> "Recipe":
+        own = {key: getattr(self, key) for key in self.model_fields_set}
+        return earlier.model_copy(update=own | {"after": None, "stages": [*earlier.stages, *self.stages]})

@@ -1,67 +1,138 @@
-"""The model card."""
+"""The model card, and the exported model whose card has its scores too."""
 
+import os
+import re
+import shutil
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from parlata.files import write_lines
+from parlata.files import read_json, write_lines
+from parlata.models.vocabulary import RECORD, prefix_for
+from parlata.tables import read_table
 
 _CARD = """\
 ---
 {metadata}---
 # {name}
 
-A translation model for {languages}, with {parameters:,} parameters, trained from scratch by Parlata.
-Its terms of use follow from those of its training data. Its scores are in the language's `scores.tsv`.
+A translation model for {languages}, with {parameters:,} parameters, {origin} by Parlata.
 
+## Licence
+
+{licence} The terms of its training data apply too.
+{terms}
 ## Use
+
+`parlata translate FOLDER {source}-{target} FILE` prepares the text as it was prepared for training{caveat}.
+With transformers, a sentence at a time:
 
 ```python
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
-tokenizer = AutoTokenizer.from_pretrained(FOLDER, src_lang="{source}")
 model = AutoModelForSeq2SeqLM.from_pretrained(FOLDER)
-target = tokenizer.convert_tokens_to_ids("{target}")
-inputs = tokenizer(SENTENCE, return_tensors="pt")
-output = model.generate(**inputs, forced_bos_token_id=target, max_length=200)
+{example}
 print(tokenizer.decode(output[0], skip_special_tokens=True))
 ```
 
 `ctranslate2/` holds the same model for CTranslate2.
 
+## Scores
+
+{scores}
+
 ## Training
 
-| stage | pairs | left out as too long | updates | best validation loss |
-|---|---|---|---|---|
-{stages}
+{training}
 
-`training.json` gives each table's SHA-256 and the learning curves. The recipe:
+`training.json` gives each table's SHA-256, the learning curves, and what was added to the vocabulary.
+The recipe:
 
 ```yaml
 {recipe}```"""
+_NLLB_EXAMPLE = """\
+tokenizer = AutoTokenizer.from_pretrained(FOLDER, src_lang={!r})
+target = tokenizer.convert_tokens_to_ids({!r})
+inputs = tokenizer(SENTENCE, return_tensors="pt")
+output = model.generate(**inputs, forced_bos_token_id=target, max_length=200)"""
+_T5_EXAMPLE = """\
+tokenizer = AutoTokenizer.from_pretrained(FOLDER)
+output = model.generate(**tokenizer({!r} + SENTENCE, return_tensors="pt"), max_length=200)"""
+_SCORE_COLUMNS = ("test_set", "direction", "space", "metric", "score", "low", "high", "signature")
+_DATA_COLUMNS = ("type", "direction", "source", "weight", "pairs", "too_long")
 
 
-def write_card(path: Path, record: dict[str, Any]) -> None:
-    source, target, *_ = record["tokens"].values()
-    stages = (
-        f"| {number} | {stage['pairs']} | {stage['too_long']} | {stage['curve'][-1]['step']} "
-        f"| {min(point['valid_loss'] for point in stage['curve']):.3f} |"
-        for number, stage in enumerate(record["stages"], start=1)
-    )
-    metadata = {
-        "library_name": "transformers",
-        "pipeline_tag": "translation",
-        "language": list(record["tokens"]),
-    }
+def export_model(model: Path, scores: Path, licences: dict[str, str | None], folder: Path) -> None:
+    """The files are hard links, so that a large model takes its room once."""
+    shutil.copytree(model, folder, ignore=shutil.ignore_patterns(".*", "README.md"), copy_function=os.link)
+    record = read_json(folder / RECORD)
+    rows = [
+        row
+        for row in read_table(scores)
+        if row["model"] == record["name"] and row["references"] == row["subset"] == "all"
+    ]
+    used = {count["source"] for stage in record["stages"] for count in stage["data"]}
+    write_card(folder, record, rows, {name: terms for name, terms in licences.items() if name in used})
+
+
+def write_card(
+    folder: Path,
+    record: dict[str, Any],
+    scores: Sequence[Mapping[str, str]] = (),
+    licences: Mapping[str, str | None] | None = None,
+) -> None:
+    base, tokens, stages = record["base"], record["tokens"], record["stages"]
+    trained = [count["direction"].split("-") for stage in stages for count in stage["data"]]
+    source, target = next((pair for pair in reversed(trained) if pair[0] != pair[1]), [*tokens][:2])
+    metadata = {"library_name": "transformers", "pipeline_tag": "translation", "language": [*tokens]}
+    origin, licence = "trained from scratch", "It has no base model."
+    if base:
+        terms = record["recipe"]["base"]["licence"] or base["licence"]
+        metadata |= {"base_model": base["name"]} | ({"license": terms} if terms else {})
+        origin = f"made from {_text(base['name'])} (revision `{base['revision']}`)"
+        licence = f"It has its base model's licence: {_text(terms or 'not stated, so check it')}."
+    spelling = [
+        f"{code} in `{space}` spelling" for code, space in record["spelling"].items() if space != "raw"
+    ]
+    needs = spelling + ["with the embeddings in `lemmas.safetensors`"] * (folder / "lemmas.json").exists()
+    listed = [(name, terms or "not stated") for name, terms in (licences or {}).items()]
     card = _CARD.format(
         metadata=yaml.safe_dump(metadata),
         name=record["name"],
-        languages=", ".join(record["tokens"]),
+        languages=", ".join(tokens),
         parameters=record["parameters"],
+        origin=origin,
+        licence=licence,
+        terms=f"\n{_table(('source', 'licence'), listed)}\n" if listed else "",
         source=source,
         target=target,
-        stages="\n".join(stages),
+        caveat=f" ({', '.join(needs)}), which transformers alone does not" if needs else "",
+        example=_NLLB_EXAMPLE.format(tokens[source], tokens[target])
+        if record["prefix"] is None
+        else _T5_EXAMPLE.format(prefix_for(record["prefix"], (source, target), tokens) + " "),
+        scores=_table(_SCORE_COLUMNS, ([row[key] for key in _SCORE_COLUMNS] for row in scores))
+        if scores
+        else "See the language's `scores.tsv`. The target `export` writes this card with them.",
+        training="\n\n".join(_stage(*numbered) for numbered in enumerate(stages, start=1)) or "None.",
         recipe=yaml.safe_dump(record["recipe"], sort_keys=False),
     )
-    write_lines(path, [card])
+    write_lines(folder / "README.md", [card])
+
+
+def _stage(number: int, stage: dict[str, Any]) -> str:
+    best = min(point["valid_loss"] for point in stage["curve"])
+    rows = ([count[key] for key in _DATA_COLUMNS] for count in stage["data"])
+    summary = f"{stage['curve'][-1]['step']} updates on {stage['device']}."
+    summary += f" Validation loss: {stage['valid_loss_before']:.3f} before, {best:.3f} at best."
+    return f"Stage {number}: {summary}\n\n{_table(_DATA_COLUMNS, rows)}"
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
+    lines = [[name.replace("_", " ") for name in header], ["---"] * len(header), *rows]
+    return "\n".join(f"| {' | '.join(_text(str(cell)) for cell in line)} |" for line in lines)
+
+
+def _text(text: str) -> str:
+    return re.sub(r"[\\`*|<>\[\]]", r"\\\g<0>", " ".join(text.split()))

@@ -1,79 +1,153 @@
-"""Translate with a finished model, on CTranslate2."""
+"""Translate and score with a finished model, on CTranslate2."""
 
+import ctypes
 import logging
-from collections.abc import Sequence
+import sysconfig
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import ctranslate2
 
-from parlata.files import write_lines
-from parlata.models.vocabulary import Vocabulary
+from parlata.errors import ParlataError
+from parlata.files import read_json, write_lines
+from parlata.models.vocabulary import RECORD, Example, Text, Vocabulary
 from parlata.progress import progress
 from parlata.tables import Languages, read_versions
 from parlata.text.sentences import split_sentences
 from parlata.text.tidy import tidy
 
 log = logging.getLogger(__name__)
-_BATCH = 32
+_BATCH_TOKENS = {"cpu": 1500, "cuda": 3000}
+_MOST_IN_A_BATCH = 64
 _MAX_SOURCE_TOKENS = 400
+_LARGE = 20_000_000  # Weights. Smaller models gain little from quantising, and lose more.
 
 
 class Decoder:
-    def __init__(self, folder: Path, beam: int, threads: int) -> None:
-        self._vocabulary = Vocabulary((folder / "tokenizer.json").read_text(encoding="utf-8"))
-        self._translator = ctranslate2.Translator(str(folder / "ctranslate2"), intra_threads=threads)
-        self._beam = beam
-
-    def translate(self, lines: Sequence[str], source: str, target: str) -> list[str]:
-        """One line for each line. Models drop all but a line's first sentence, so each goes alone."""
-        sequences = [self._sequences(line, source) for line in lines]
-        flat = [sequence for line in sequences for sequence in line]
-        log.info(
-            "%d input pieces are not in the vocabulary",
-            sum(ids.count(self._vocabulary.unknown) for ids in flat),
+    def __init__(self, folder: Path, threads: int, exact: bool = False) -> None:
+        """Unless `exact`, a large model runs in int8."""
+        if not (folder / RECORD).exists() or not (folder / "ctranslate2").is_dir():
+            raise ParlataError(f"{folder} is not a finished model: it lacks {RECORD} or ctranslate2/.")
+        self.vocabulary = Vocabulary.of_folder(folder)
+        self._device = "cuda" if ctranslate2.get_cuda_device_count() else "cpu"
+        if self._device == "cuda":
+            # CTranslate2 is built for CUDA 12, whatever torch brings, and does not look in this package.
+            for library in Path(sysconfig.get_path("platlib")).glob("nvidia/cublas/lib/libcublas.so.12"):
+                ctypes.CDLL(str(library), ctypes.RTLD_GLOBAL)
+        precision = "float32"
+        if not exact and read_json(folder / RECORD)["parameters"] > _LARGE:
+            supported = ctranslate2.get_supported_compute_types(self._device)
+            # T5 overflows float16.
+            half = "bfloat16" if self.vocabulary.conventions.prefix else "float16"
+            precision = next(name for name in (half, "int8_float32", "float32") if name in supported)
+        log.info("Decoding on %s in %s", self._device, precision)
+        # A batch for each core is faster than all cores on one batch.
+        self._workers = threads if self._device == "cpu" else 1
+        self._translator = ctranslate2.Translator(
+            str(folder / "ctranslate2"),
+            device=self._device,
+            compute_type=precision,
+            inter_threads=self._workers,
+            intra_threads=1,
         )
-        order = sorted(range(len(flat)), key=lambda index: len(flat[index]))
-        done: dict[int, str] = {}
-        for start in progress(range(0, len(order), _BATCH), f"Translating {source}-{target}"):
-            batch = order[start : start + _BATCH]
-            done.update(zip(batch, self._search([flat[index] for index in batch], target), strict=True))
-        outputs = (done[index] for index in range(len(flat)))
-        return [tidy(" ".join(islice(outputs, len(line)))) for line in sequences]
 
-    def _sequences(self, line: str, language: str) -> list[list[int]]:
-        """A sentence that is too long for the model goes in parts, rather than being cut off."""
-        return [
-            [start, *pieces[at : at + _MAX_SOURCE_TOKENS], end]
-            for start, *pieces, end in self._vocabulary.encode(
-                split_sentences(tidy(line), language), language
+    def translate(self, lines: Sequence[str], direction: Languages, beam: int) -> list[str]:
+        """One line for each line. Models drop all but a line's first sentence, so each goes alone."""
+        for code in direction:  # An unknown language is an error, even with no text.
+            self.vocabulary.openings((code, code))
+        sentences = [split_sentences(tidy(line), direction[0]) for line in lines]
+        spelled = self.vocabulary.spelled([one for line in sentences for one in line], direction[0])
+        parts = [list(self._parts(sentence, direction)) for sentence in spelled]
+        flat = [example for sentence in parts for example in sentence]
+        if unknown := sum(example.source.count(self.vocabulary.unknown) for example in flat):
+            log.warning("%d characters of the input are not in the model's vocabulary", unknown)
+        outputs = iter(self._in_batches(flat, lambda batch: self._search(batch, beam), "Translating"))
+        joined = (" ".join(islice(outputs, len(sentence))) for sentence in parts)
+        return [tidy(" ".join(islice(joined, len(line)))) for line in sentences]
+
+    def score(self, sources: Sequence[str], targets: Sequence[str], direction: Languages) -> list[float]:
+        """Each target's negative log-probability for a token, given its source: lower is better."""
+        sides = map(self.vocabulary.spelled, (sources, targets), direction)
+        texts = [Text(source, target, direction) for source, target in zip(*sides, strict=True)]
+        forced = len(self.vocabulary.openings(direction)[1])
+
+        def of_batch(batch: list[Example]) -> list[float]:
+            results = self._translator.score_batch(
+                list(map(self._source_tokens, batch)),
+                [self.vocabulary.tokens(example.target[:-1]) for example in batch],
+                max_input_length=1000,
+                max_batch_size=200,  # Every token's logits are held at once.
+                batch_type="tokens",
             )
-            for at in range(0, len(pieces), _MAX_SOURCE_TOKENS)
-        ]
+            return [-sum(found.log_probs[forced:]) / len(found.log_probs[forced:]) for found in results]
 
-    def _search(self, batch: list[list[int]], target: str) -> list[str]:
-        prefix = self._vocabulary.tokens([self._vocabulary.language_id(target)])
+        return self._in_batches(self.vocabulary.encode(texts), of_batch, "Scoring")
+
+    def output_lengths(self, batch: list[Example]) -> tuple[int, int]:
+        """Fewest and most tokens."""
+        return 1, _output_limit(batch[0])
+
+    def _parts(self, sentence: str, direction: Languages) -> Iterator[Example]:
+        """A sentence that is too long for the model goes in halves, rather than being cut off."""
+        (example,) = self.vocabulary.encode([Text(sentence, "", direction)])
+        if len(example.source) <= _MAX_SOURCE_TOKENS:
+            yield example
+            return
+        half = len(sentence) // 2
+        middle = sentence.find(" ", half, half + half // 2) + 1 or half
+        for part in (sentence[:middle], sentence[middle:]):
+            yield from self._parts(part.strip(), direction)
+
+    def _in_batches(self, examples: list[Example], work: Callable[[Any], list[Any]], label: str) -> list[Any]:
+        """Batches of similar lengths, longest first, so that the cores finish together."""
+        order = sorted(range(len(examples)), key=lambda index: -len(examples[index].source))
+        batches = []
+        remaining = [examples[index] for index in order]
+        at = 0
+        while at < len(remaining):
+            size = min(_MOST_IN_A_BATCH, max(1, _BATCH_TOKENS[self._device] // len(remaining[at].source)))
+            batches.append(remaining[at : at + size])
+            at += size
+        with ThreadPoolExecutor(self._workers) as pool:
+            done = progress(pool.map(work, batches), label, total=len(batches))
+            results = dict(zip(order, (result for batch in done for result in batch), strict=True))
+        return [results[index] for index in range(len(examples))]
+
+    def _search(self, batch: list[Example], beam: int) -> list[str]:
+        fewest, most = self.output_lengths(batch)
+        prefixes = [self.vocabulary.tokens(example.target[:-1]) for example in batch]
         results = self._translator.translate_batch(
-            [self._vocabulary.tokens(ids) for ids in batch],
-            target_prefix=[prefix] * len(batch),
-            beam_size=self._beam,
+            list(map(self._source_tokens, batch)),
+            target_prefix=prefixes if prefixes[0] else None,
+            beam_size=beam,
             disable_unk=True,
             max_input_length=0,
-            max_decoding_length=_output_limit(batch[-1]),
+            min_decoding_length=fewest + len(prefixes[0]),
+            max_decoding_length=most + len(prefixes[0]),
         )
         # Each is held to its own limit, so that a runaway output does not depend on its batch.
-        outputs = (
-            result.hypotheses[0][: _output_limit(ids)] for ids, result in zip(batch, results, strict=True)
-        )
-        return [self._vocabulary.decode(tokens) for tokens in outputs]
+        return [
+            self.vocabulary.decode(result.hypotheses[0][: _output_limit(example)])
+            for example, result in zip(batch, results, strict=True)
+        ]
+
+    def _source_tokens(self, example: Example) -> list[str]:
+        tokens = self.vocabulary.tokens(example.source)
+        if not example.lemmas:
+            return tokens
+        return [f"{token}\uffe8{lemma}" for token, lemma in zip(tokens, example.lemmas, strict=True)]
 
 
-def _output_limit(source: list[int]) -> int:
-    return 2 * len(source) + 10
+def _output_limit(example: Example) -> int:
+    """A vocabulary made for other languages can need three pieces for each of the source's."""
+    return min(1000, 3 * len(example.source) + 10)
 
 
 def translate_test_set(
     model: Path, table: Path, direction: Languages, beam: int, threads: int, translations: Path
 ) -> None:
     sources = [versions[0] for versions in read_versions(table, direction[0])]
-    write_lines(translations, Decoder(model, beam, threads).translate(sources, *direction))
+    write_lines(translations, Decoder(model, threads).translate(sources, direction, beam))

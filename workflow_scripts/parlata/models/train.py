@@ -1,105 +1,98 @@
-"""Follow a recipe from its base model to a finished model folder."""
+"""Train one stage of a recipe."""
 
 import logging
-from itertools import chain
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import torch
-import transformers
-from ctranslate2.converters import TransformersConverter
-from filelock import FileLock
+from safetensors.torch import save_file
 
-from parlata.config.recipes import Recipe, Stage
+from parlata.config.recipes import Stage
 from parlata.errors import ParlataError
-from parlata.files import file_digest, short_digest, write_json
-from parlata.models.batches import Example, read_examples
-from parlata.models.card import write_card
-from parlata.models.scratch import learn_tokenizer, new_model
-from parlata.models.trainer import train_stage
+from parlata.files import file_digest, read_json, short_digest, write_json
+from parlata.models.checkpoints import Checkpoints
+from parlata.models.data.course import Course
+from parlata.models.data.materials import Part, Reader, content_digest
+from parlata.models.network.device import Device
+from parlata.models.start import STAGE_RECORD, STAGE_WEIGHTS, open_network
+from parlata.models.trainer import Trainer
 from parlata.models.vocabulary import Vocabulary
-from parlata.tables import read_pairs, table_languages
-from parlata.text.languages import language
 
 log = logging.getLogger(__name__)
 
 
-def train_model(
-    name: str,
-    recipe: Recipe,
+def train_stage(
+    stage: Stage,
+    seed: int,
+    vocabulary: Path,
+    earlier: list[Path],
     train: list[Path],
-    train_stages: list[int],
+    train_parts: list[Part],
     valid: list[Path],
+    valid_parts: list[Part],
     checkpoints: Path,
     code: str,
     threads: int,
     folder: Path,
+    located: Path | None = None,
 ) -> None:
-    """`train_stages` gives, for each table in `train`, the index of the stage that it is for."""
-    transformers.logging.disable_progress_bar()
+    """Each table in `train` and `valid` has its part. `located` describes a pretrained base."""
     torch.set_num_threads(threads)
-    languages = list(dict.fromkeys(chain.from_iterable(map(table_languages, train))))
-    texts = (text for table in dict.fromkeys(train) for pair in read_pairs(table) for text in pair.texts)
-    tokenizer = learn_tokenizer(texts, languages, recipe.base.vocabulary)
-    serialised = tokenizer.backend_tokenizer.to_str()
-    vocabulary = Vocabulary(serialised)
-    torch.manual_seed(recipe.seed)
-    model = new_model(recipe.base, len(tokenizer))
+    torch.set_flush_denormal(True)  # Sharp attention gives such numbers, and a CPU crawls on them.
+    reader = Reader(Vocabulary.of_folder(vocabulary), stage.max_tokens)
+    materials = [found for given in zip(train, train_parts, strict=True) for found in reader.training(*given)]
+    examples = [
+        found for given in zip(valid, valid_parts, strict=True) for found in reader.validation(*given)
+    ]
+    for count in reader.counts:
+        log.info("%(type)s, %(direction)s, %(source)s: %(pairs)d pairs; %(too_long)d too long", count)
+    _check(stage, reader, train, train_parts)
+    if not examples:
+        raise ParlataError(f"No pair in {_named(valid)} is within max_tokens, {stage.max_tokens}.")
 
-    # A checkpoint's key covers all that led to it, so other data, settings or code never resume from it.
-    key = short_digest(code, recipe.base.model_dump_json(), str(recipe.seed), serialised)
-    stages: list[dict[str, Any]] = []
-    for index, stage in enumerate(recipe.stages):
-        tables = [
-            table for table, stage_index in zip(train, train_stages, strict=True) if stage_index == index
-        ]
-        if not tables:
-            raise ParlataError(f"'{name}' needs the training set '{stage.training_set}', which is absent.")
-        trained = list(map(table_languages, tables))
-        valid_tables = [table for table in valid if table_languages(table) in trained]
-        key = short_digest(key, stage.model_dump_json(), *map(_text_digest, (*tables, *valid_tables)))
-        examples, too_long = _fitting(tables, vocabulary, stage)
-        valid_examples, _ = _fitting(valid_tables, vocabulary, stage)
-        checkpoints.mkdir(parents=True, exist_ok=True)
-        with FileLock(checkpoints / f"{key}.lock"):  # Recipes that begin alike wait, then share the stage.
-            curve = train_stage(
-                model, examples, valid_examples, stage, recipe.seed, checkpoints / f"{key}.pt"
-            )
-        data = {str(table): file_digest(table) for table in tables}
-        stages.append({"data": data, "pairs": len(examples) // 2, "too_long": too_long, "curve": curve})
-
-    model.cpu().save_pretrained(folder)
-    tokenizer.save_pretrained(folder)
-    TransformersConverter(str(folder)).convert(str(folder / "ctranslate2"))
-    record = {
-        "name": name,
-        "tokens": {code: language(code).token for code in languages},
-        "parameters": model.num_parameters(),
-        "recipe": recipe.plain(),
-        "stages": stages,
-    }
-    write_json(folder / "training.json", record)
-    write_card(folder / "README.md", record)
-
-
-def _text_digest(table: Path) -> str:
-    """Scores and locations may change without the model having to."""
-    return short_digest(*table_languages(table), *(pair.id for pair in read_pairs(table)))
-
-
-def _fitting(tables: list[Path], vocabulary: Vocabulary, stage: Stage) -> tuple[list[Example], int]:
-    """The examples within the stage's length limit, and how many pairs were over it."""
-    examples = read_examples(tables, vocabulary)
-    fitting = [example for example in examples if example.longest <= stage.max_tokens]
-    names = ", ".join(map(str, tables))
-    if not fitting:
-        raise ParlataError(f"No pair in {names} is within max_tokens, {stage.max_tokens}.")
-    too_long = (len(examples) - len(fitting)) // 2
-    log.info(
-        "%s: %d pairs, and %d left out as over %d tokens",
-        names,
-        len(fitting) // 2,
-        too_long,
-        stage.max_tokens,
+    key = short_digest(
+        code,
+        stage.model_dump_json(),
+        str(seed),
+        *map(file_digest, sorted(vocabulary.glob("[!.]*"))),
+        *(read_json(done / STAGE_RECORD)["key"] for done in earlier),
+        content_digest(materials, examples),
     )
-    return fitting, too_long
+    network = open_network(vocabulary, located, earlier, seed, stage)
+    if network.model.config.model_type == "t5" and (stage.guided_attention or stage.subword_dropout):
+        raise ParlataError("A T5 model cannot be trained with 'guided_attention' or 'subword_dropout'.")
+    device = Device(network)
+    course = Course(materials, reader.vocabulary, stage, seed)
+    trainer = Trainer(network, device, stage, pretrained=bool(located))
+    state = trainer.run(course, examples, Checkpoints(checkpoints, key))
+
+    folder.mkdir()
+    save_file(network.snapshot(), folder / STAGE_WEIGHTS)
+    record = {
+        "key": key,
+        "settings": stage.plain(),
+        "device": str(device),
+        "tables": {str(table): file_digest(table) for table in train},
+        "data": reader.counts,
+        "pairs": sum(count["pairs"] for count in reader.counts),
+        "too_long": sum(count["too_long"] for count in reader.counts),
+        "valid_loss_before": state.valid_loss_before,
+        "curve": state.curve,
+    }
+    write_json(folder / STAGE_RECORD, record)
+
+
+def _check(stage: Stage, reader: Reader, train: list[Path], parts: list[Part]) -> None:
+    """A recipe must not be reported under its name after training without a kind of its data."""
+    for kind in dict.fromkeys(part.data.type for part in parts):
+        counts = [count for count in reader.counts if count["type"] == kind]
+        if not any(count["pairs"] and count["weight"] for count in counts):
+            tables = _named(
+                [table for table, part in zip(train, parts, strict=True) if part.data.type == kind]
+            )
+            cause = f"within max_tokens, {stage.max_tokens}, and of a weight above 0" if counts else "at all"
+            raise ParlataError(f"For the stage's '{kind}' data, {tables} has no text {cause}.")
+
+
+def _named(tables: Sequence[Path]) -> str:
+    return ", ".join(map(str, dict.fromkeys(tables)))

@@ -2,25 +2,28 @@
 
 import logging
 import math
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 import torch
-from torch.nn.functional import cross_entropy
-from torch.nn.utils.rnn import pad_sequence
 
 from parlata.config.recipes import Stage
 from parlata.errors import ParlataError
-from parlata.files import written_aside
-from parlata.models.batches import Batch, Example, batches, count_steps, pack
+from parlata.models.checkpoints import Checkpoints, termination
+from parlata.models.data.course import Batch, Course, fill
+from parlata.models.network.device import Device
+from parlata.models.network.network import Network
+from parlata.models.optimisers import learning_rate, new_optimisers
+from parlata.models.vocabulary import Example
 from parlata.progress import progress
 
 log = logging.getLogger(__name__)
-_VALIDATIONS = 10
-_MOST_STEPS_BETWEEN_SAVES = 500
+_VALIDATIONS, _FEWEST_STEPS_BETWEEN_VALIDATIONS = 10, 50
+_SECONDS_BETWEEN_SAVES = 300
+_VALIDATED_AT_ONCE = 4000  # Tokens.
 
 
 @dataclass
@@ -28,107 +31,133 @@ class State:
     """All that a stage needs in order to go on, or to hand over when it is done."""
 
     step: int = 0
+    done: bool = False
+    valid_loss_before: float = math.nan
+    losses: list[float] = field(default_factory=list)  # Since the last validation.
     curve: list[dict[str, float]] = field(default_factory=list)
-    best: dict[str, Any] = field(default_factory=dict)
+    best: list[tuple[float, dict[str, Any]]] = field(default_factory=list)
     weights: dict[str, Any] = field(default_factory=dict)
-    optimiser: dict[str, Any] = field(default_factory=dict)
+    helpers: list[dict[str, Any]] = field(default_factory=list)  # The optimisers' and the loss scaler's.
 
 
-def train_stage(
-    model: Any, train: Sequence[Example], valid: Sequence[Example], stage: Stage, seed: int, checkpoint: Path
-) -> list[dict[str, float]]:
-    """Leave the model with its best weights, and return the learning curve."""
-    device = "cuda" if torch.cuda.is_available() else "cpu"
-    autocast = torch.autocast(device, torch.bfloat16, enabled=_has_bfloat16(device))
-    model.to(device)
-    optimiser = torch.optim.AdamW(model.parameters(), betas=(0.9, 0.98), weight_decay=0.01, fused=True)
-    steps = count_steps(train, stage)
-    interval = min(math.ceil(steps / _VALIDATIONS), _MOST_STEPS_BETWEEN_SAVES)
-    log.info("%d updates on %s in %s", steps, device, "bfloat16" if _has_bfloat16(device) else "float32")
+class Trainer:
+    def __init__(self, network: Network, device: Device, stage: Stage, pretrained: bool) -> None:
+        self._network, self._device, self._stage, self._pretrained = network, device, stage, pretrained
+        self._weights = network.trained()
+        self._optimisers = new_optimisers(self._weights, stage, pretrained)
 
-    state = State(**torch.load(checkpoint, map_location="cpu")) if checkpoint.exists() else State()
-    if state.step:
-        log.info("Resuming after update %d from %s", state.step, checkpoint)
-    if state.weights:
-        model.load_state_dict(state.weights)
-        optimiser.load_state_dict(state.optimiser)
+    def run(self, course: Course, valid: Sequence[Example], checkpoints: Checkpoints) -> State:
+        """Leave the network with its best weights."""
+        log.info("%d updates on %s", course.steps, self._device)
+        state = State(**checkpoints.load())
+        if state.step:
+            log.info("Resuming after update %d", state.step)
+        else:
+            state.valid_loss_before = _finite(self.validate(valid), "validation", 0)
+        if state.weights:
+            self._network.restore(state.weights)
+            for helper, saved in zip(self._helpers(), state.helpers, strict=True):
+                helper.load_state_dict(saved)
+        if not state.done:
+            self._train(state, course, valid, checkpoints)
+        self._network.restore(state.best[0][1])
+        return state
 
-    remaining = islice(batches(train, stage, steps, seed), state.step, steps)
-    losses = []
-    for batch in progress(remaining, "Training", initial=state.step, total=steps):
-        state.step += 1
-        torch.manual_seed(seed * 1_000_003 + state.step)  # Dropout then needs no saved state.
-        optimiser.param_groups[0]["lr"] = stage.learning_rate * _schedule(state.step, steps, stage.warmup)
-        with autocast:
-            loss = _loss(model.train(), batch, stage.label_smoothing) / _predicted(batch)
-        losses.append(_finite(loss.item(), "training", state.step))
-        loss.backward()
-        torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
-        optimiser.step()
-        optimiser.zero_grad()
+    def update(self, batch: Batch, rate: float) -> float:
+        """One update, and its mean loss."""
+        while (loss := self._gradients(batch)) is None:
+            self._device.micro_batch_tokens //= 2
+            log.warning("Out of memory; going on with %s", self._device)
+        scaler = self._device.scaler
+        for optimiser in self._optimisers:
+            optimiser.param_groups[0]["lr"] = rate
+            scaler.unscale_(optimiser)
+        torch.nn.utils.clip_grad_norm_(self._weights.values(), 1.0, foreach=True)
+        for optimiser in self._optimisers:
+            scaler.step(optimiser)
+        scaler.update()
+        return loss
 
-        if state.step % interval == 0 or state.step == steps:
-            with autocast:
-                valid_loss = _finite(_validate(model, valid, stage.batch_tokens), "validation", state.step)
-            if all(valid_loss < point["valid_loss"] for point in state.curve):
-                state.best = {name: value.to("cpu", copy=True) for name, value in model.state_dict().items()}
-            state.curve.append(
-                {"step": state.step, "loss": sum(losses) / len(losses), "valid_loss": valid_loss}
-            )
-            losses.clear()
-            log.info("Update %(step)d: loss %(loss).3f, validation loss %(valid_loss).3f", state.curve[-1])
-            state.weights, state.optimiser = (
-                (model.state_dict(), optimiser.state_dict()) if state.step < steps else ({}, {})
-            )
-            with written_aside(checkpoint) as aside:
-                torch.save(vars(state), aside)
+    @torch.no_grad()
+    def validate(self, examples: Sequence[Example]) -> float:
+        self._network.eval()
+        parts = fill(examples, min(_VALIDATED_AT_ONCE, self._device.micro_batch_tokens))
+        with self._device.autocast():
+            return sum(self._network.loss(part).item() for part in parts) / self._network.predicted(examples)
 
-    model.load_state_dict(state.best)
-    return state.curve
-
-
-def _has_bfloat16(device: str) -> bool:
-    """In hardware: emulated, it is slower than float32."""
-    if device == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-
-
-def _schedule(step: int, steps: int, warmup: float) -> float:
-    rising = max(1, round(steps * warmup))
-    return min(step / rising, (steps + 1 - step) / (steps + 1 - rising))
-
-
-def _predicted(batch: Sequence[Example]) -> int:
-    """The target's language token is forced when decoding, so it is not learned."""
-    return sum(len(example.target) - 1 for example in batch)
-
-
-def _loss(model: Any, batch: Batch, label_smoothing: float) -> Any:
-    """Cross-entropy, summed over the predicted tokens."""
-    pad, start = model.config.pad_token_id, model.config.decoder_start_token_id
-
-    def padded(rows: list[list[int]]) -> Any:
-        return pad_sequence([torch.tensor(row) for row in rows], batch_first=True, padding_value=pad).to(
-            model.device
+    def _train(
+        self, state: State, course: Course, valid: Sequence[Example], checkpoints: Checkpoints
+    ) -> None:
+        steps = course.steps
+        interval = self._stage.validate_every or max(
+            math.ceil(steps / _VALIDATIONS), _FEWEST_STEPS_BETWEEN_VALIDATIONS
         )
+        remaining = islice(course.batches(), state.step, steps)
+        saved = time.monotonic()
+        with termination() as terminated:
+            for batch in progress(remaining, "Training", initial=state.step, total=steps):
+                state.step += 1
+                torch.manual_seed(course.seed * 1_000_003 + state.step)  # Dropout then needs no saved state.
+                loss = self.update(batch, learning_rate(self._stage, state.step, steps, self._pretrained))
+                state.losses.append(_finite(loss, "training", state.step))
+                validating = state.step % interval == 0 or state.step == steps
+                if validating:
+                    self._take_stock(state, valid, steps)
+                stopping = terminated.is_set() and not state.done
+                if validating or stopping or time.monotonic() - saved > _SECONDS_BETWEEN_SAVES:
+                    state.weights = {} if state.done else self._network.snapshot()
+                    state.helpers = [] if state.done else [helper.state_dict() for helper in self._helpers()]
+                    checkpoints.save(vars(state), state.step, state.done)
+                    saved = time.monotonic()
+                if stopping:
+                    raise ParlataError(f"Stopped after update {state.step} of {steps}. Run again to go on.")
+                if state.done:
+                    return
 
-    source = padded([example.source for example in batch])
-    target = padded([[start, *example.target] for example in batch])
-    logits = model(
-        source, attention_mask=source != pad, decoder_input_ids=target[:, :-1], use_cache=False
-    ).logits
-    predictions, labels = logits[:, 1:].flatten(0, 1).float(), target[:, 2:].flatten()
-    return cross_entropy(
-        predictions, labels, ignore_index=pad, label_smoothing=label_smoothing, reduction="sum"
-    )
+    def _gradients(self, batch: Batch) -> float | None:
+        """None if the device ran out of memory and smaller parts may fit."""
+        network, stage = self._network, self._stage
+        if not network.training:
+            network.train()
+        for optimiser in self._optimisers:
+            optimiser.zero_grad()
+        total, predicted = 0.0, network.predicted(batch)
+        for part in fill(batch, self._device.micro_batch_tokens):
+            try:
+                with self._device.autocast():
+                    loss = network.loss(part, stage.label_smoothing, stage.guided_attention) / predicted
+                self._device.scaler.scale(loss).backward()
+            except torch.OutOfMemoryError as error:
+                if len(part) == 1:
+                    raise ParlataError(
+                        "The GPU has too little memory for one pair. Use 'lora', or a smaller base."
+                    ) from error
+                return None
+            total += loss.item()
+        return total
 
+    def _take_stock(self, state: State, valid: Sequence[Example], steps: int) -> None:
+        valid_loss = _finite(self.validate(valid), "validation", state.step)
+        loss, state.losses = sum(state.losses) / len(state.losses), []
+        state.curve.append({"step": state.step, "loss": loss, "valid_loss": valid_loss})
+        log.info("Update %(step)d: loss %(loss).3f, validation loss %(valid_loss).3f", state.curve[-1])
+        candidates = [*state.best, (valid_loss, self._network.snapshot())]
+        state.best = sorted(candidates, key=lambda candidate: candidate[0])[: self._stage.average]
 
-@torch.no_grad()
-def _validate(model: Any, examples: Sequence[Example], batch_tokens: int) -> float:
-    return sum(_loss(model.eval(), batch, 0).item() for batch in pack(examples, batch_tokens)) / _predicted(
-        examples
-    )
+        losses = [point["valid_loss"] for point in state.curve]
+        stale = len(losses) - 1 - losses.index(min(losses))
+        state.done = state.step == steps or stale == self._stage.patience
+        if state.done and len(state.best) > 1:
+            mean = {
+                name: sum(kept[name] for _, kept in state.best) / len(state.best) for name in self._weights
+            }
+            self._network.restore(mean)
+            averaged = self.validate(valid)
+            log.info("The mean of the %d best has validation loss %.3f", len(state.best), averaged)
+            state.best = [(averaged, mean) if averaged < state.best[0][0] else state.best[0]]
+
+    def _helpers(self) -> list[Any]:
+        return [*self._optimisers, self._device.scaler]
 
 
 def _finite(loss: float, kind: str, step: int) -> float:

@@ -92,7 +92,13 @@ class Plan:
         for _, entry in self.entries():
             for given in filter(
                 None,
-                (*entry.sources.values(), *entry.test_sets.values(), entry.diagnostics, entry.evaluation),
+                (
+                    *entry.sources.values(),
+                    *entry.test_sets.values(),
+                    entry.diagnostics,
+                    entry.evaluation,
+                    entry.lexicon,
+                ),
             ):
                 for _, file in given.files():
                     for candidate in (file, file.archive):

@@ -1,65 +1,19 @@
-"""What each model trains on, and what it is scored on."""
+"""Which models are scored in which directions."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from parlata.config.project import Config
-from parlata.config.recipes import Recipe
+from parlata.config.recipe_checks import helpers
 from parlata.tables import Languages
-from parlata.text.spelling import Space
-from parlata.wiring.code import packs, splitting_packs
+from parlata.text.spelling import Space, spaces
+from parlata.wiring import training
+from parlata.wiring.code import spelling_packs, splitting_packs
 from parlata.wiring.corpora import Corpora, TestSet, pair_of
-from parlata.wiring.plan import MODEL, Plan, Wildcards
+from parlata.wiring.models import Model, Models, models_in
+from parlata.wiring.plan import LANG, MODEL, Plan, Wildcards
 
-
-def recipe(plan: Plan, wildcards: Wildcards) -> Recipe:
-    """The recipe as it is trained: capped by the config's `max_steps`."""
-    config = plan.config(wildcards)
-    found = config.recipes[wildcards.model]
-    if cap := config.max_steps:
-        stages = [
-            stage.model_copy(update={"max_steps": min(cap, stage.max_steps or cap)}) for stage in found.stages
-        ]
-        return found.model_copy(update={"stages": stages})
-    return found
-
-
-def training_settings(plan: Plan, wildcards: Wildcards) -> dict[str, Any]:
-    """Without the beam, which only decoding reads."""
-    return {key: value for key, value in recipe(plan, wildcards).plain().items() if key != "beam"}
-
-
-def _stage_tables(corpora: Corpora, recipe: Recipe) -> list[tuple[int, Languages, str]]:
-    return [
-        (index, pair, table)
-        for index, stage in enumerate(recipe.stages)
-        for pair, table in corpora.training_tables(stage.training_set).items()
-    ]
-
-
-def train_stages(plan: Plan, wildcards: Wildcards) -> list[int]:
-    return [index for index, _, _ in _stage_tables(Corpora.of(plan, wildcards), recipe(plan, wildcards))]
-
-
-def training_inputs(plan: Plan, wildcards: Wildcards) -> dict[str, list[str]]:
-    corpora = Corpora.of(plan, wildcards)
-    tables = _stage_tables(corpora, recipe(plan, wildcards))
-    pairs = dict.fromkeys(pair for _, pair, _ in tables)
-    return {
-        "train": [table for _, _, table in tables],
-        "valid": [corpora.table(pair, "valid.tsv") for pair in pairs],
-        "packs": packs(*sorted({code for pair in pairs for code in pair})),
-    }
-
-
-def models_for(plan: Plan, corpora: Corpora, results: str, languages: Languages) -> list[str]:
-    """The entry's models that know both languages."""
-    recipes = plan.configs[results].recipes
-    return [
-        name
-        for name in corpora.entry.models
-        if set(languages) <= {code for _, pair, _ in _stage_tables(corpora, recipes[name]) for code in pair}
-    ]
+EXPORT = LANG + "/exports/{model}"
 
 
 class System(NamedTuple):
@@ -72,8 +26,32 @@ class System(NamedTuple):
 
 
 def systems_for(plan: Plan, results: str, lang: str, direction: Languages) -> list[System]:
-    found = models_for(plan, Corpora(plan, results, lang), results, direction)
-    return [System(name, name, "raw", None) for name in found]
+    models = models_in(plan, results, lang)
+    found: dict[str, System] = {}
+    for recipe in models.listed:
+        model = models[recipe]
+        if _translates(model, direction):
+            writes = model.start["spelling"][direction[1]]
+            writes = writes if writes in ("tokenized", *spaces(direction[1])) else "raw"
+            forgets = model.pretrained and model.recipe.stages and direction not in model.trained
+            base = _untrained(models, model) if forgets else None
+            found |= {name: System(name, recipe, writes, base) for name in models.seeded[recipe]}
+            if base:
+                found.setdefault(base, System(base, base, writes, None))
+    return [*found.values()]
+
+
+def _translates(model: Model, direction: Languages) -> bool:
+    """A model from scratch can read only the languages that it has read, and write those it has written."""
+    return bool(model.pretrained) or all(
+        direction[side] in (trained[side] for trained in model.trained) for side in (0, 1)
+    )
+
+
+def _untrained(models: Models, model: Model) -> str:
+    """A listed recipe that is just this model's base, or else that base named after its first recipe."""
+    alike = [name for name in models.listed if models[name].keys[0] == model.keys[0]]
+    return next((name for name in alike if not models[name].recipe.stages), f"{alike[0]}.base")
 
 
 def test_set_of(plan: Plan, wildcards: Wildcards) -> TestSet:
@@ -84,20 +62,44 @@ def test_set_of(plan: Plan, wildcards: Wildcards) -> TestSet:
 
 
 def translation_inputs(plan: Plan, wildcards: Wildcards) -> dict[str, Any]:
+    direction = pair_of(wildcards)
     return {
         "model": MODEL.format(**wildcards),
         "table": test_set_of(plan, wildcards).table,
-        "packs": splitting_packs(*pair_of(wildcards)),
+        "packs": sorted({*splitting_packs(*direction), *spelling_packs(direction[0])}),
     }
 
 
+def exports(plan: Plan, config: Config, lang: str) -> list[str]:
+    models = models_in(plan, config.results, lang)
+    return [models.corpora.path(EXPORT, model=name) for name in models.listed]
+
+
 def downloads(plan: Plan, config: Config, lang: str) -> list[str]:
-    return []
+    models = models_in(plan, config.results, lang)
+    names = [*models.listed]
+    for name in names:
+        names += helpers(models[name].recipe)
+    entry = models.corpora.entry
+    inputs = (
+        training.located(plan, models[name]) | training.lexicon(plan, models[name], entry) for name in names
+    )
+    return [*dict.fromkeys(path for files in inputs for path in files.values())]
 
 
 def omissions(plan: Plan, results: str, lang: str) -> Iterator[str]:
-    found = Corpora(plan, results, lang)
-    for test_set in found.test_sets():
-        for model in sorted({*found.entry.models} - {*models_for(plan, found, results, test_set.languages)}):
-            both = " and ".join(test_set.languages)
-            yield f"'{model}' is not scored on '{test_set.name}': it is not trained on both {both}."
+    models = models_in(plan, results, lang)
+    for name in models.corpora.entry.models if models.corpora.sources else ():
+        if name in models.lacking:
+            yield f"'{name}' is left out: {models.lacking[name]}"
+            continue
+        model = models[name]
+        for number, stage in enumerate(model.recipe.stages, start=1):
+            for data in stage.data:
+                if all(data != found for found, _ in model.parts(stage)):
+                    kind = " or ".join(getattr(data, "directions", ()))
+                    yield f"Stage {number} of '{name}' goes without its {kind} pairs: no corpus has them."
+        for test_set in models.corpora.test_sets():
+            if not any(_translates(model, test_set.languages[::step]) for step in (1, -1)):
+                both = " and ".join(test_set.languages)
+                yield f"'{name}' is not scored on '{test_set.name}': it is not trained on both {both}."

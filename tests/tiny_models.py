@@ -1,0 +1,172 @@
+"""Small stand-ins for NLLB and T5, in their file layouts, and toy languages for them to learn."""
+
+import io
+import json
+import random
+import string
+
+import sentencepiece
+import torch
+from sentencepiece import sentencepiece_model_pb2
+from transformers import (
+    M2M100Config,
+    M2M100ForConditionalGeneration,
+    NllbTokenizer,
+    T5Config,
+    T5ForConditionalGeneration,
+    T5Tokenizer,
+)
+from transformers.convert_slow_tokenizer import generate_merges
+from transformers.models.nllb.tokenization_nllb import FAIRSEQ_LANGUAGE_CODES
+
+from parlata.config.bases import Pretrained
+from parlata.config.recipes import Stage
+from parlata.fetch.hub import download_base
+from parlata.models.data.course import Course, Material
+from parlata.models.data.materials import Part
+from parlata.models.finish import finish_model
+from parlata.models.network.device import Device
+from parlata.models.network.network import Network
+from parlata.models.start import Start, prepare_vocabulary
+from parlata.models.train import train_stage
+from parlata.models.trainer import Trainer
+from parlata.models.vocabulary import Conventions, Text, Vocabulary
+from parlata.tables import Pair, write_pairs
+
+# Word for word. The stand-ins know the first three, and lack the letter ë; the fourth mixes two of them.
+_LISTS = {
+    "scn": "lupu focu ventu mulinu jornu libbru pani casa acqua notti terra stidda",
+    "ita": "volpe fiamma brezza torre alba pagina torta villa pioggia sera campo luna",
+    "eng": "wolf fire wind mill day book bread house water night earth star",
+    "pms": "vëlp focu brezza mulinu alba libbru torta casa pioggia notti campo stidda",
+}
+WORDS = {code: words.split() for code, words in _LISTS.items()}
+KNOWN = ("scn", "ita", "eng")
+
+
+def pairs(languages, count, seed=0, end="!"):
+    """The stand-in NLLB has seen only sentences that end in a full stop, so these have something to teach."""
+    chance = random.Random(seed)
+    chosen = (chance.sample(range(12), chance.randint(5, 7)) for _ in range(count))
+    return [Pair(*(" ".join(WORDS[code][i] for i in one) + end for code in languages)) for one in chosen]
+
+
+def _pieces(kind):
+    lines = [" ".join(WORDS[code]) for code in KNOWN] * 20 + [
+        string.ascii_letters + string.digits + ".,!?'\"-:_"
+    ]
+    written = io.BytesIO()
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=iter(lines),
+        model_writer=written,
+        model_type=kind,
+        vocab_size=400,
+        hard_vocab_limit=False,
+        character_coverage=1.0,
+        minloglevel=2,
+    )
+    return sentencepiece_model_pb2.ModelProto.FromString(written.getvalue())
+
+
+def nllb(folder, steps=350):
+    """Seven files, 202 language codes after the pieces, then `<mask>`, and two spare embedding rows."""
+    learned = _pieces("bpe")
+    pieces = ["<s>", "<pad>", "</s>", "<unk>", *(piece.piece for piece in learned.pieces[3:])]
+    vocabulary = {piece: n for n, piece in enumerate([*pieces, *FAIRSEQ_LANGUAGE_CODES, "<mask>"])}
+    tokenizer = NllbTokenizer(
+        vocabulary,
+        generate_merges(
+            {piece: vocabulary[piece] for piece in pieces}, {p.piece: p.score for p in learned.pieces}
+        ),
+        _spm_precompiled_charsmap=learned.normalizer_spec.precompiled_charsmap,
+    )
+    layers = {"layers": 1, "attention_heads": 2, "ffn_dim": 64, "layerdrop": 0.0}
+    shape = {f"{side}_{key}": value for side in ("encoder", "decoder") for key, value in layers.items()}
+    torch.manual_seed(0)
+    config = M2M100Config(
+        vocab_size=len(tokenizer) + 2,
+        d_model=48,
+        dropout=0.02,
+        attention_dropout=0.02,
+        init_std=0.14,
+        **shape,
+    )
+    model = M2M100ForConditionalGeneration(config)
+    _pretrain(model, tokenizer, steps)
+    tokenizer.save_pretrained(folder)
+    config.save_pretrained(folder)
+    model.generation_config.save_pretrained(folder)
+    torch.save(model.state_dict(), folder / "pytorch_model.bin")
+    (folder / "sentencepiece.bpe.model").write_bytes(learned.SerializeToString())
+    (folder / "special_tokens_map.json").write_text(json.dumps(tokenizer.special_tokens_map))
+    return folder
+
+
+def _pretrain(model, tokenizer, steps):
+    directions = [(source, target) for source in KNOWN for target in KNOWN if source != target]
+    materials = [Material([Text(*p.texts, way) for p in pairs(way, 500, 1, ".")]) for way in directions]
+    stage = Stage(max_steps=steps, batch_tokens=700, guided_attention=1, label_smoothing=0)
+    vocabulary = Vocabulary(tokenizer.backend_tokenizer.to_str(), Conventions(tokens={}))
+    network = Network(model)
+    trainer = Trainer(network, Device(network), stage, pretrained=False)
+    for step, batch in zip(range(steps), Course(materials, vocabulary, stage, 0).batches(), strict=False):
+        trainer.update(batch, 0.015 * min((step + 1) / 20, 1 - step / steps))
+    model.cpu()
+
+
+def t5(folder, prefixes=()):
+    """Untrained, with an output layer of its own like MADLAD-400's, and its `<2xx>` tokens if asked."""
+    learned = _pieces("unigram")
+    pieces = [(name, 0.0) for name in ("<pad>", "</s>", "<unk>", *prefixes)]
+    pieces += [(piece.piece, piece.score) for piece in learned.pieces[3:]]
+    tokenizer = T5Tokenizer(pieces, extra_ids=0)
+    tokenizer.save_pretrained(folder)
+    torch.manual_seed(0)
+    shape = {"d_model": 32, "d_kv": 16, "d_ff": 48, "num_layers": 2, "num_heads": 2}
+    config = T5Config(
+        vocab_size=len(pieces) + 1,
+        feed_forward_proj="gated-gelu",
+        tie_word_embeddings=False,
+        decoder_start_token_id=0,
+        **shape,
+    )
+    model = T5ForConditionalGeneration(config)
+    model.lm_head.weight = torch.nn.Parameter(torch.randn_like(model.lm_head.weight) / 4)
+    model.save_pretrained(folder)
+    return folder
+
+
+class Project:
+    """The jobs that make a model, called as the workflow calls them."""
+
+    def __init__(self, folder, base, languages=("pms", "ita"), train=None, spelling="raw", **lexicon):
+        folder.mkdir(exist_ok=True)
+        self.folder, self.languages, self.located, self.stages = folder, languages, None, []
+        self.write("train.tsv", train or pairs(languages, 400, 2))
+        self.write("valid.tsv", pairs(languages, 30, 3))
+        if not isinstance(base, dict):
+            base, self.located = Pretrained(model=str(base)).plain(), folder / "base.json"
+            download_base(Pretrained(**base), self.located, [folder])
+        self.recipe = {"base": base, "seed": 13}
+        start = Start(base=base, language=languages[0], spelling=dict.fromkeys(languages, spelling))
+        self.vocabulary = folder / "vocabulary"
+        prepare_vocabulary(start, [folder / "train.tsv"], self.vocabulary, located=self.located, **lexicon)
+
+    def write(self, name, made):
+        sourced = (Pair(*pair.texts, extra={"source": "books"} | pair.extra) for pair in made)
+        write_pairs(self.folder / name, self.languages, sourced, ["source"])
+
+    def train(self, **settings):
+        stage = Stage.model_validate({"max_steps": 10, "epochs": 1000, "batch_tokens": 500} | settings)
+        ways = self.languages, self.languages[::-1]
+        parts = [Part(data=stage.all_data()[0], direction=way) for way in ways]
+        tables = [self.folder / "train.tsv"] * 2, parts, [self.folder / "valid.tsv"] * 2, parts
+        folder, saves = (self.folder / f"{kind}{len(self.stages)}" for kind in ("stage", "saves"))
+        train_stage(stage, 13, self.vocabulary, self.stages, *tables, saves, "code", 1, folder, self.located)
+        self.stages.append(folder)
+        return folder
+
+    def finish(self):
+        folder = self.folder / f"model{len(self.stages)}"
+        finish_model("model", self.recipe, self.vocabulary, self.stages, folder, self.located)
+        return folder

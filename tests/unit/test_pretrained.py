@@ -1,0 +1,197 @@
+"""Adapting NLLB and T5: new tokens, adapters, and the agreement of every form of a model."""
+
+import pytest
+import torch
+from sacrebleu import CHRF
+from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+
+import tiny_models
+from parlata.config.recipes import Stage
+from parlata.errors import ParlataError
+from parlata.files import read_json
+from parlata.models import train, trainer
+from parlata.models.decoder import Decoder
+from parlata.models.network.device import Device
+from parlata.models.start import open_network
+from parlata.models.vocabulary import Text, Vocabulary
+from parlata.tables import Pair
+from tiny_models import Project, pairs
+
+INTO = ("ita", "pms")
+UNSEEN = pairs(INTO, 25, seed=9)
+SOURCES = [pair.text for pair in UNSEEN]
+LORA = {"rank": 16, "alpha": 16, "feed_forward": True, "dropout": 0}
+ODD_TEXTS = ["«Ḍḍu picciriḍḍu» – dissi – “nun c’è”", "ël përché"]
+
+
+@pytest.fixture(scope="module")
+def nllb(tmp_path_factory):
+    return tiny_models.nllb(tmp_path_factory.mktemp("nllb"))
+
+
+@pytest.fixture(scope="module", params=["nllb", "madlad", "t5"])
+def base(request, tmp_path_factory):
+    if request.param == "nllb":
+        return request.getfixturevalue("nllb")
+    codes = ("en", "it", "oc", "lij", "lmo", "scn") if request.param == "madlad" else ()
+    return tiny_models.t5(tmp_path_factory.mktemp("t5"), [f"<2{code}>" for code in codes])
+
+
+def examples(folder, made=UNSEEN, direction=INTO):
+    return Vocabulary.of_folder(folder).encode([Text(*pair.texts, direction) for pair in made])
+
+
+def stock_loss(model, batch, smoothing=0.0):
+    """What transformers computes, an example at a time. NLLB's first label is forced, not predicted."""
+    total, forced = 0, int(model.config.model_type == "m2m_100")
+    for example in batch:
+        labels = torch.tensor(example.target)
+        logits = model(torch.tensor([example.source]), labels=labels[None]).logits[0]
+        total += torch.nn.functional.cross_entropy(
+            logits[forced:], labels[forced:], label_smoothing=smoothing, reduction="sum"
+        )
+    return total
+
+
+def test_the_packed_loss_and_its_gradients_are_those_of_transformers(base, tmp_path):
+    project = Project(tmp_path, base)
+    network = open_network(project.vocabulary, project.located, [], 0, Stage()).eval()
+    batch = examples(project.vocabulary, [*UNSEEN, Pair("a", "b c"), Pair(" ".join(SOURCES[:3]), "d")])
+    results = []
+    for loss in (network.loss, lambda *given: stock_loss(network.model, *given)):
+        network.zero_grad()
+        (value := loss(batch, 0.1)).backward()
+        results.append([value, *(weight.grad.clone() for weight in network.trained().values())])
+    for ours, theirs in zip(*results, strict=True):
+        assert torch.allclose(ours, theirs, atol=2e-3, rtol=1e-3)
+
+
+def test_added_rows_get_the_gradient_that_the_whole_table_would(base, tmp_path):
+    project = Project(tmp_path, base)
+    first = read_json(project.vocabulary / "training.json")["first_added_row"]
+    full, adapted = (
+        open_network(project.vocabulary, project.located, [], 0, stage).eval()
+        for stage in (Stage(), Stage(lora=LORA))
+    )
+    for network in (full, adapted):
+        network.loss(examples(project.vocabulary), 0.1).backward()
+    tables = full.model.get_input_embeddings().weight, full.model.lm_head.weight
+    for rows, table in zip(adapted.rows, tables, strict=False):
+        assert rows.grad.any() and torch.allclose(rows.grad, table.grad[first:][: len(rows)], atol=1e-3)
+
+
+def test_lacking_characters_are_added_inside_words_and_old_logits_stay(base, tmp_path):
+    folder = Project(tmp_path, base, train=[Pair(*ODD_TEXTS)]).finish()
+    before, after = map(AutoTokenizer.from_pretrained, (base, folder))
+    assert before.get_vocab().items() < after.get_vocab().items()
+    assert {"ḍ", "Ḍ", "ë", "«", "“"} <= {*read_json(folder / "training.json")["added_characters"]}
+    for text in ODD_TEXTS:
+        assert before.unk_token_id in before(text).input_ids
+        assert after.decode(after(text).input_ids, skip_special_tokens=True) == text
+    inputs = before("volpe fiamma", text_target="wolf fire", return_tensors="pt")
+    old, new = (AutoModelForSeq2SeqLM.from_pretrained(path)(**inputs).logits for path in (base, folder))
+    assert new.shape[-1] > old.shape[-1]
+    assert torch.allclose(old[..., : len(before)], new[..., : len(before)], atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("language", "relatives"), [("pms", ("ita", "oci", "lij", "lmo")), ("calabrese", ("scn", "ita"))]
+)
+def test_a_new_token_starts_as_the_mean_of_its_relatives(nllb, tmp_path, monkeypatch, language, relatives):
+    monkeypatch.setitem(tiny_models.WORDS, language, tiny_models.WORDS["pms"])
+    folder = Project(tmp_path, nllb, (language, "ita")).finish()
+    tokenizer = AutoTokenizer.from_pretrained(folder)
+    new, *old = tokenizer.convert_tokens_to_ids([f"{code}_Latn" for code in (language, *relatives)])
+    assert new == len(AutoTokenizer.from_pretrained(nllb))  # The first spare row.
+    assert {new, *old} <= {*tokenizer.all_special_ids}
+    table = AutoModelForSeq2SeqLM.from_pretrained(folder).lm_head.weight
+    assert torch.allclose(table[new], table[old].mean(0))
+
+
+def test_a_language_with_no_token_and_no_relatives_is_an_error(nllb, tmp_path, monkeypatch):
+    monkeypatch.setitem(tiny_models.WORDS, "snc", tiny_models.WORDS["scn"])
+    with pytest.raises(ParlataError, match="no token 'snc_Latn' for the language 'snc'"):
+        Project(tmp_path, nllb, ("snc", "ita"))
+
+
+def test_zero_shot_writes_the_language_that_is_asked_for(nllb, tmp_path):
+    folder = Project(tmp_path, nllb, ("scn", "eng")).finish()
+    decoder, made = Decoder(folder, 1), pairs(("scn", "eng"), 20, seed=9, end=".")
+    sides = dict(zip(("scn", "eng"), zip(*(pair.texts for pair in made), strict=True), strict=True))
+    for source, target in (("scn", "eng"), ("eng", "scn")):
+        (example,) = decoder.vocabulary.encode([Text("a </s> ita_Latn", "b", (source, target))])
+        tokens = decoder.vocabulary.tokens(example.source)
+        assert (tokens[0], tokens.index("</s>")) == (f"{source}_Latn", len(tokens) - 1)
+        assert "ita_Latn" not in tokens and decoder.vocabulary.tokens(example.target)[0] == f"{target}_Latn"
+        outputs = decoder.translate(sides[source], (source, target), 2)
+        assert CHRF().corpus_score(outputs, [sides[target]]).score > 80
+    with pytest.raises(ParlataError, match="no token 'pms_Latn'"):
+        decoder.translate([], INTO, 2)
+
+
+def test_lora_teaches_a_new_language(nllb, tmp_path):
+    project = Project(tmp_path, nllb)
+    untrained = project.finish()
+    project.train(lora=LORA, max_steps=300, learning_rate=0.005)
+    folders = untrained, project.finish()
+    references = [[pair.partner_text for pair in UNSEEN]]
+    before, after = (
+        CHRF().corpus_score(Decoder(folder, 1).translate(SOURCES, INTO, 2), references).score
+        for folder in folders
+    )
+    assert after > max(70, before + 20)
+    first = len(AutoTokenizer.from_pretrained(nllb))
+    old, new = (AutoModelForSeq2SeqLM.from_pretrained(folder).lm_head.weight for folder in folders)
+    assert torch.equal(old[:first], new[:first]) and not torch.equal(old[first], new[first])
+
+
+def test_the_live_reloaded_merged_and_converted_models_agree(base, tmp_path, monkeypatch):
+    """After an adapter, a new adapter, that one continued, and every weight trained."""
+    project, live = Project(tmp_path, base), []
+    monkeypatch.setattr(
+        train, "Device", lambda network: live.append(network) or Device(network, torch.float32)
+    )
+    batch = examples(project.vocabulary)
+    for settings in ({"lora": LORA}, {"lora": LORA, "new_adapter": True}, {"lora": LORA}, {}):
+        record = read_json(project.train(learning_rate=0.004, **settings) / "stage.json")
+        assert record["curve"][-1]["valid_loss"] < record["valid_loss_before"]
+        if len(live) > 1:
+            previous = read_json(project.stages[-2] / "stage.json")["curve"][-1]["valid_loss"]
+            assert record["valid_loss_before"] == pytest.approx(previous, abs=1e-4)
+        folder = project.finish()
+        merged = AutoModelForSeq2SeqLM.from_pretrained(folder)
+        expected = live[-1].eval().loss(batch).item()
+        assert stock_loss(merged, batch).item() == pytest.approx(expected, rel=1e-4)
+
+    decoder = Decoder(folder, 1, exact=True)
+    scores = decoder.score(SOURCES, [pair.partner_text for pair in UNSEEN], INTO)
+    lengths = (live[-1].predicted([example]) for example in batch)
+    assert sum(map(float.__mul__, scores, lengths)) == pytest.approx(expected, rel=1e-4)
+    tokenizer = AutoTokenizer.from_pretrained(folder)
+    for example, ours in zip(batch[:5], decoder.translate(SOURCES[:5], INTO, 1), strict=True):
+        forced = {"forced_bos_token_id": example.target[0]} if merged.config.model_type == "m2m_100" else {}
+        ids = merged.generate(torch.tensor([example.source]), max_new_tokens=12, min_new_tokens=2, **forced)
+        assert ours.startswith(tokenizer.decode(ids[0], skip_special_tokens=True).strip())
+
+
+def test_the_cards_example_runs(base, tmp_path, capsys):
+    project = Project(tmp_path, base)
+    project.train(lora=LORA, max_steps=1)
+    folder = project.finish()
+    code = (folder / "README.md").read_text().partition("```python")[2].partition("```")[0]
+    exec(code, {"FOLDER": folder, "SENTENCE": SOURCES[0]})
+    assert capsys.readouterr().out.strip()
+
+
+@pytest.mark.parametrize("precision", [torch.bfloat16, torch.float16])
+@pytest.mark.parametrize("lora", [LORA, None])
+def test_half_precision_learns_too(base, tmp_path, precision, lora):
+    project = Project(tmp_path, base)
+    stage, batch = Stage(lora=lora), examples(project.vocabulary)
+    network = open_network(project.vocabulary, project.located, [], 0, stage)
+    exact = network.eval().loss(batch).item() / network.predicted(batch)
+    learner = trainer.Trainer(network, Device(network, precision), stage, pretrained=True)
+    assert learner.validate(batch) == pytest.approx(exact, rel=0.03)
+    for _ in range(8):
+        learner.update(batch, 0.003)
+    assert learner.validate(batch) < 0.97 * exact

@@ -1,0 +1,86 @@
+"""Read a stage's tables into texts that fit the model."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from parlata.config.stage_data import BackTranslation, Denoising, StageData
+from parlata.files import short_digest
+from parlata.models.data.course import Material
+from parlata.models.data.sample import fixed_sample, sentences_in
+from parlata.models.vocabulary import Example, Text, Vocabulary
+from parlata.tables import Languages, read_pairs, table_languages
+
+_MEASURED_AT_ONCE = 10_000
+
+
+class Part(BaseModel):
+    """One direction of one entry of a stage's `data`."""
+
+    data: StageData
+    direction: Languages
+
+
+@dataclass
+class Reader:
+    vocabulary: Vocabulary
+    max_tokens: int
+    counts: list[dict[str, Any]] = field(default_factory=list)  # For the card.
+
+    def training(self, table: Path, part: Part) -> Iterator[Material]:
+        data = part.data
+        rows: Sequence[tuple[str, ...]]
+        if isinstance(data, Denoising):
+            sentences = sentences_in(table, part.direction[0], data.limit, data.min_words)
+            rows = [(row["source"], row["text"], row["text"]) for row in sentences]
+        else:
+            rows = [(pair.extra["source"], *pair.texts) for pair in read_pairs(table, part.direction)]
+            if not isinstance(data, BackTranslation):
+                rows = fixed_sample(rows, data.limit, lambda row: row[1:])
+        by_source = defaultdict(list)
+        for source, *sides in rows:
+            by_source[source].append(sides)
+        for source, pairs in by_source.items():
+            texts = self._fitting(pairs, part.direction)
+            weight = getattr(data, "weights", {}).get(source, 1)
+            about = {
+                "type": data.type,
+                "direction": "-".join(part.direction),
+                "source": source,
+                "weight": weight,
+            }
+            self.counts.append(about | {"pairs": len(texts), "too_long": len(pairs) - len(texts)})
+            if texts and weight:
+                yield Material(texts, weight, data if isinstance(data, Denoising) else None)
+
+    def validation(self, table: Path, part: Part) -> list[Example]:
+        """Denoising is validated on the same damage each time."""
+        noise = part.data if isinstance(part.data, Denoising) else None
+        if noise:
+            first = table_languages(table).index(part.direction[0])
+            pairs: list[Sequence[str]] = [[pair.texts[first]] * 2 for pair in read_pairs(table)]
+        else:
+            pairs = [pair.texts for pair in read_pairs(table, part.direction)]
+        material = Material(self._fitting(pairs, part.direction), noise=noise)
+        return self.vocabulary.encode(material.draw(random.Random(0)))
+
+    def _fitting(self, pairs: Sequence[Sequence[str]], direction: Languages) -> list[Text]:
+        kept = []
+        for start in range(0, len(pairs), _MEASURED_AT_ONCE):
+            sides = zip(*pairs[start : start + _MEASURED_AT_ONCE], strict=True)
+            spelled = zip(*map(self.vocabulary.spelled, sides, direction), strict=True)
+            texts = [Text(source, target, direction) for source, target in spelled]
+            measured = zip(texts, self.vocabulary.encode(texts), strict=True)
+            kept += [text for text, example in measured if example.longest <= self.max_tokens]
+        return kept
+
+
+def content_digest(materials: Sequence[Material], valid: Sequence[Example]) -> str:
+    """Of the texts alone: scores and locations may change without the model having to."""
+    texts = (short_digest(*(side for text in material.texts for side in text[:2])) for material in materials)
+    return short_digest(*texts, str(valid))

@@ -1,0 +1,105 @@
+"""Pairs cut into phrases that translate each other, and new pairs sewn from them.
+
+A small model learns its few sentences by heart. A patchwork's next phrase can be known only from its source.
+"""
+
+import random
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, pairwise
+
+from parlata.models.data.word_links import link_words
+from parlata.models.vocabulary import Link, Text
+
+_WORD = re.compile(r"\w+|[^\w\s]")
+_PAIRS_AT_ONCE = 20_000  # Bounds the aligner's memory.
+_LONGEST_PHRASE = 60  # Characters.
+_PATCHES, _PHRASES_IN_A_PATCH = (1, 8), (1, 3)
+_KEPT_AS_IT_IS = 0.1
+RARE = 0.5
+
+
+def with_links(texts: Sequence[Text]) -> list[Text]:
+    """These pairs of one direction, with their word alignment."""
+    linked = []
+    for start in range(0, len(texts), _PAIRS_AT_ONCE):
+        part = texts[start : start + _PAIRS_AT_ONCE]
+        found = [(list(_WORD.finditer(text.source)), list(_WORD.finditer(text.target))) for text in part]
+        words = [([word[0] for word in one], [word[0] for word in other]) for one, other in found]
+        for text, (one, other), links in zip(part, found, link_words(words), strict=True):
+            linked.append(text._replace(links=[(*one[i].span(), *other[j].span()) for i, j in links]))
+    return linked
+
+
+def cut(text: Text) -> list[Text]:
+    """The shortest phrases, in order. A cut is at a space on both sides, and no link crosses it."""
+    links = sorted(text.links)
+    reached = list(accumulate((link[3] for link in links), max))
+    ahead = list(accumulate((link[2] for link in reversed(links)), min))[::-1]
+    cuts = [(0, -1, -1)]
+    for index, (left, right) in enumerate(pairwise(links)):
+        gaps = text.source[left[1] : right[0]], text.target[reached[index] : ahead[index + 1]]
+        # Words with no link go with what follows them, as articles and prepositions do.
+        if reached[index] < ahead[index + 1] and all(" " in gap for gap in gaps):
+            cuts.append((index + 1, left[1] + gaps[0].index(" "), reached[index] + gaps[1].index(" ")))
+    cuts.append((len(links), len(text.source), len(text.target)))
+    return [
+        Text(
+            text.source[source + 1 : source_end],
+            text.target[target + 1 : target_end],
+            text.direction,
+            _shifted(links[first:last], -source - 1, -target - 1),
+        )
+        for (first, source, target), (last, source_end, target_end) in pairwise(cuts)
+    ]
+
+
+class Patchwork:
+    """Sews pairs of one direction."""
+
+    def __init__(self, texts: Sequence[Text]) -> None:
+        self._phrases = [phrase for text in texts for phrase in cut(text) if _is_sound(phrase)]
+        # Rare phrases are what a model has yet to learn, and are most like those that it will meet.
+        counts = Counter(phrase.source for phrase in self._phrases)
+        self._weights = list(accumulate(counts[phrase.source] ** -RARE for phrase in self._phrases))
+
+    def sew(self, count: int, chance: random.Random) -> list[Text]:
+        return [self._one(chance) for _ in range(count if self._phrases else 0)]
+
+    def _one(self, chance: random.Random) -> Text:
+        patches = chance.randint(*_PATCHES)
+        phrases = []
+        for at in chance.choices(range(len(self._phrases)), cum_weights=self._weights, k=patches):
+            if chance.random() < _KEPT_AS_IT_IS:
+                phrases.append(_name(self._phrases[at], chance))
+            else:
+                length = chance.randint(*_PHRASES_IN_A_PATCH)
+                start = max(0, at - chance.randrange(length))
+                phrases += self._phrases[start : start + length]
+        links: list[Link] = []
+        source = target = ""
+        for phrase in phrases:
+            links += _shifted(phrase.links, len(source), len(target))
+            source, target = f"{source}{phrase.source} ", f"{target}{phrase.target} "
+        return Text(source[:-1], target[:-1], phrases[0].direction, links)
+
+
+def _is_sound(phrase: Text) -> bool:
+    shorter, longer = sorted(map(len, phrase[:2]))
+    return bool(phrase.links) and longer <= min(_LONGEST_PHRASE, 2 * shorter + 4)
+
+
+def _name(phrase: Text, chance: random.Random) -> Text:
+    """A made-up name or number, which is to be copied."""
+    letters = [letter for letter in phrase.source + phrase.target if letter.isalpha()]
+    if letters and chance.random() < 0.8:
+        word = "".join(chance.choices(letters + list("abcdefghijklmnopqrstuvwxyz"), k=chance.randint(3, 8)))
+        word = word.upper() if chance.random() < 0.1 else word.capitalize()
+    else:
+        word = str(int(10 ** chance.uniform(0, 4)))
+    return Text(word, word, phrase.direction, [(0, len(word), 0, len(word))])
+
+
+def _shifted(links: Iterable[Link], source: int, target: int) -> list[Link]:
+    return [(a + source, b + source, c + target, d + target) for a, b, c, d in links]

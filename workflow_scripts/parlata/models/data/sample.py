@@ -1,0 +1,30 @@
+"""Samples that are the same for every seed, and change little when their corpus grows."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from parlata.files import short_digest
+from parlata.tables import read_table
+
+Item = TypeVar("Item")
+
+
+def fixed_sample(
+    items: Sequence[Item], limit: int | None, texts: Callable[[Item], Sequence[str]]
+) -> Sequence[Item]:
+    if not limit or len(items) <= limit:
+        return items
+    return sorted(items, key=lambda item: short_digest(*sorted(texts(item))))[:limit]
+
+
+def sentences_in(
+    mono: Path, language: str, limit: int | None, min_words: int = 1
+) -> Sequence[dict[str, str]]:
+    """Rows of corpus/mono.tsv."""
+    rows = [
+        row
+        for row in read_table(mono)
+        if row["language"] == language and len(row["text"].split()) >= min_words
+    ]
+    return fixed_sample(rows, limit, lambda row: [row["text"]])

@@ -1,0 +1,69 @@
+"""Lemma source factors: each piece of a word also carries the word's lemma."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Self
+
+import regex
+
+from parlata.errors import ParlataError
+from parlata.files import read_json, read_lines, write_json
+from parlata.text.keys import folded
+
+_FILE = "lemmas.json"
+_WORD = regex.compile(r"[\p{L}\p{M}]+")
+
+
+class Lemmas:
+    """Lemma 0 is that of every other word, and of other languages."""
+
+    def __init__(self, language: str, by_form: dict[str, str]) -> None:
+        self._saved = {"language": language, "by_form": by_form}
+        self._language = language
+        numbers = {lemma: number for number, lemma in enumerate(sorted({*by_form.values()}), start=1)}
+        self._by_form = {form: numbers[lemma] for form, lemma in by_form.items()}
+        self.count = len(numbers) + 1
+
+    @classmethod
+    def of_table(cls, path: Path, language: str, texts: Iterable[str]) -> Self:
+        """Only lemmas that occur in `texts`: any other's embedding would stay random."""
+        by_form = {folded(form): lemma for form, lemma in _read_table(path).items()}
+        seen = {by_form.get(folded(word)) for text in texts for word in _WORD.findall(text)}
+        kept = {form: lemma for form, lemma in by_form.items() if lemma in seen}
+        if not kept:
+            raise ParlataError(f"No form in {path} occurs in the {language} training text.")
+        return cls(language, kept)
+
+    @classmethod
+    def of_folder(cls, folder: Path) -> Self | None:
+        return cls(**read_json(folder / _FILE)) if (folder / _FILE).exists() else None
+
+    def save(self, folder: Path) -> None:
+        write_json(folder / _FILE, self._saved)
+
+    def of_pieces(self, text: str, language: str, offsets: list[tuple[int, int]]) -> list[int]:
+        by_character = [0] * len(text)
+        for word in _WORD.finditer(text) if language == self._language else ():
+            by_character[word.start() : word.end()] = [self._by_form.get(folded(word[0]), 0)] * len(word[0])
+        return [by_character[end - 1] for _, end in offsets]
+
+
+def _read_table(path: Path) -> dict[str, str]:
+    lines = list(read_lines(path))
+    if "".join(lines).lstrip().startswith("{"):
+        try:
+            table = json.loads("\n".join(lines))
+        except ValueError as error:
+            raise ParlataError(f"{path} is not valid JSON: {error}") from error
+        if not all(isinstance(lemma, str) for lemma in table.values()):
+            raise ParlataError(f"{path} must give one lemma, as a string, for each form.")
+        return table
+    table = {}
+    for number, line in enumerate(lines, start=1):
+        cells = [cell.strip() for cell in regex.split(r"[\t,;]", line)]
+        if any(cells):
+            if len(cells) != 2 or not all(cells):
+                raise ParlataError(f"{path}, line {number}: expected a form, a tab and its lemma.")
+            table[cells[0]] = cells[1]
+    return table

@@ -1,0 +1,1 @@
+"""The loss of a batch, computed with no work spent on padding."""

@@ -1,0 +1,47 @@
+"""The output layer and cross-entropy in one, a few tokens at a time.
+
+A token's logits over NLLB's vocabulary take a megabyte, so none is kept for the backward pass.
+"""
+
+from typing import Any
+
+import torch
+
+_LOGITS_AT_ONCE = 1 << 26
+
+
+class HeadLoss(torch.autograd.Function):
+    """The summed loss. `trained` stands for the rows `span` of `weight`, and only it gets a gradient."""
+
+    @staticmethod
+    def forward(
+        context: Any, hidden: Any, weight: Any, trained: Any, span: slice, labels: Any, smoothing: float
+    ) -> Any:
+        size = len(weight)
+        loss = hidden.new_zeros((), dtype=torch.float32)
+        learning = any(context.needs_input_grad)
+        hidden_gradient, trained_gradient = torch.empty_like(hidden), torch.zeros_like(trained)
+        step = max(1, _LOGITS_AT_ONCE // size)
+        for start in range(0, len(hidden), step):
+            states, right = hidden[start : start + step], labels[start : start + step, None]
+            logits = (states @ weight.T).float()
+            logs = torch.log_softmax(logits, -1, out=logits)
+            loss -= (1 - smoothing) * logs.gather(1, right).sum()
+            if smoothing:
+                loss -= smoothing * logs.sum() / size
+            if learning:
+                # Far smaller probabilities are denormal numbers, on which a CPU is very slow.
+                errors = logs.clamp_(min=-40).exp_()
+                if smoothing:
+                    errors -= smoothing / size
+                errors.scatter_(1, right, errors.gather(1, right) - (1 - smoothing))
+                errors = errors.to(weight.dtype)
+                hidden_gradient[start : start + step] = errors @ weight
+                trained_gradient += errors[:, span].T @ states
+        context.save_for_backward(hidden_gradient, trained_gradient)
+        return loss
+
+    @staticmethod
+    def backward(context: Any, scale: Any) -> Any:
+        hidden_gradient, trained_gradient = context.saved_tensors
+        return hidden_gradient * scale, None, trained_gradient * scale, None, None, None

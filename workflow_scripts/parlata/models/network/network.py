@@ -1,0 +1,128 @@
+"""A transformers model, with all else that training adds to it."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import torch
+from peft import LoraConfig, get_peft_model
+from torch.nn.functional import cross_entropy, embedding
+
+from parlata.config.recipes import Lora
+from parlata.models.network.bodies import NllbBody, T5Body, lowered
+from parlata.models.network.dropout import Dropout
+from parlata.models.network.head import HeadLoss
+from parlata.models.network.packing import Side, pack
+from parlata.models.vocabulary import UNLINKED, Example
+
+# Attention and feed-forward layers, by architecture.
+_ADAPTED = {
+    "m2m_100": (["q_proj", "k_proj", "v_proj", "out_proj"], ["fc1", "fc2"]),
+    "t5": (["q", "k", "v", "o"], ["wi", "wi_0", "wi_1", "wo"]),
+}
+
+
+class Network(torch.nn.Module):
+    """`added` are the embedding rows of new tokens, which are trained under LoRA too."""
+
+    def __init__(self, model: Any, added: slice = slice(0, 0), lemmas: int = 0) -> None:
+        super().__init__()
+        self.model, self._added = model, added
+        self._is_nllb = model.config.model_type == "m2m_100"
+        self._merge: Any = None
+        # Under LoRA, copies of the added rows: a gradient for the whole table would take a gigabyte.
+        self.rows = torch.nn.ParameterList()
+        width = model.config.d_model
+        self.lemmas = torch.nn.Parameter(torch.randn(lemmas, width) * width**-0.5 / 2) if lemmas else None
+
+    def adapt(self, lora: Lora | None) -> None:
+        """Fold any adapter into the weights. Then train a new one or, with none, every weight."""
+        self._write_rows()
+        if self._merge:
+            self._merge()
+        self._merge, self.rows = None, torch.nn.ParameterList()
+        self.model.requires_grad_(True)
+        if lora:
+            attention, feed_forward = _ADAPTED[self.model.config.model_type]
+            layers = attention + feed_forward * lora.feed_forward
+            config = LoraConfig(
+                r=lora.rank, lora_alpha=lora.alpha, lora_dropout=lora.dropout, target_modules=layers
+            )
+            self._merge = get_peft_model(self.model, config).merge_and_unload
+            self.rows.extend(table[self._added].detach().clone() for table in self._tables())
+        for parent in list(self.model.modules()):
+            if hasattr(parent, "cast_input_dtype_enabled"):
+                parent.cast_input_dtype_enabled = False  # Autocast would only cast it back.
+            for name, child in parent.named_children():
+                if isinstance(child, torch.nn.Dropout):
+                    parent.add_module(name, Dropout(child.p))
+
+    def trained(self) -> dict[str, Any]:
+        return {name: weight for name, weight in self.named_parameters() if weight.requires_grad}
+
+    def snapshot(self) -> dict[str, Any]:
+        return {name: weight.detach().to("cpu", copy=True) for name, weight in self.trained().items()}
+
+    @torch.no_grad()
+    def restore(self, snapshot: dict[str, Any]) -> None:
+        for name, weight in self.trained().items():
+            weight.copy_(snapshot[name])
+
+    def predicted(self, batch: Iterable[Example]) -> int:
+        """NLLB's target begins with a language token, which is forced when decoding and so not learned."""
+        return sum(len(example.target) - self._is_nllb for example in batch)
+
+    def loss(self, batch: Sequence[Example], smoothing: float = 0, guidance: float = 0) -> Any:
+        """Cross-entropy, summed over the predicted tokens; `guidance` weighs that of attending to links."""
+        self._write_rows()
+        source, target = pack([(len(one.source), len(one.target)) for one in batch], self.model.device)
+        start = self.model.config.decoder_start_token_id
+        sources = self._embed(self._joined(one.source for one in batch))
+        if self.lemmas is not None:
+            sources = sources + embedding(self._joined(one.lemmas for one in batch), self.lemmas)
+        targets = self._embed(self._joined([start, *one.target[:-1]] for one in batch))
+        body = (NllbBody if self._is_nllb else T5Body)(self.model, source, target)
+        learned = (target.positions >= int(self._is_nllb)).nonzero()[:, 0]
+        hidden = body(sources, targets).index_select(0, learned)
+        labels = self._joined(one.target for one in batch)[learned]
+
+        head = self._tables()[-1]
+        trained, span = (self.rows[-1], self._added) if self.rows else (head, slice(None))
+        if not torch.is_grad_enabled():
+            trained = head.detach()[:0]
+        loss = HeadLoss.apply(lowered(hidden), lowered(head.detach()), trained, span, labels, smoothing)
+        if guidance and isinstance(body, NllbBody):
+            loss = loss + guidance * self._straying(body.source_attention, batch, source, target)
+        return loss
+
+    def _straying(self, attention: list[Any], batch: Sequence[Example], source: Side, target: Side) -> Any:
+        """How far the last layer's first head is from looking at the source of the token to come."""
+        links = self._joined(
+            [UNLINKED if link == UNLINKED else link + column for link in one.links]
+            or [UNLINKED] * len(one.target)
+            for one, column in zip(batch, source.first_columns.tolist(), strict=True)
+        )
+        scores = target.flat(attention[-1][:, 0]).float()
+        return cross_entropy(scores, links, ignore_index=UNLINKED, reduction="sum")
+
+    def _tables(self) -> list[Any]:
+        """The input embeddings and, unless it is tied to them, the output layer."""
+        inputs, outputs = self.model.get_input_embeddings().weight, self.model.lm_head.weight
+        return [inputs] if inputs is outputs else [inputs, outputs]
+
+    @torch.no_grad()
+    def _write_rows(self) -> None:
+        for table, rows in zip(self._tables(), self.rows, strict=False):
+            table[self._added] = rows
+
+    def _embed(self, ids: Any) -> Any:
+        embedded = embedding(ids, self._tables()[0]).float()
+        if self.rows and len(rows := self.rows[0]):
+            slots = ids - self._added.start
+            is_added = (slots >= 0) & (slots < len(rows))
+            return torch.where(is_added[:, None], embedding(slots * is_added, rows), embedded)
+        return embedded
+
+    def _joined(self, sequences: Iterable[Iterable[int]]) -> Any:
+        return torch.from_numpy(np.fromiter(chain.from_iterable(sequences), np.int64)).to(self.model.device)

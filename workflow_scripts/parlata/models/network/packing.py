@@ -1,0 +1,61 @@
+"""A batch as one run of tokens. Only attention needs rows, and several examples share each row."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import torch
+
+_MASKED = -1e4  # Finite, so that a row of padding gives no NaN, and within float16's range.
+
+
+class Side:
+    """Where each source token, or each target token, lies in its example and in the rows."""
+
+    def __init__(self, lengths: Any, rows: Any, columns: Any, device: Any) -> None:
+        example = np.repeat(np.arange(len(lengths)), lengths)
+        positions = np.arange(len(example)) - (np.cumsum(lengths) - lengths)[example]
+        self.shape = int(rows.max()) + 1, int((columns + lengths).max())
+        places = rows[example] * self.shape[1] + columns[example] + positions
+        owners = np.full(self.shape, -1)
+        owners.flat[places] = example
+        self.first_columns = columns
+        self.positions, self._places, self.owners = (
+            torch.from_numpy(array).to(device) for array in (positions, places, owners)
+        )
+
+    def in_rows(self, flat: Any) -> Any:
+        """[tokens, width] to [rows, columns, width]."""
+        rows = flat.new_zeros(self.shape[0] * self.shape[1], flat.shape[-1])
+        return rows.index_copy_(0, self._places, flat).view(*self.shape, -1)
+
+    def flat(self, rows: Any) -> Any:
+        return rows.flatten(0, 1).index_select(0, self._places)
+
+    def mask(self, keys: "Side", dtype: Any, causal: bool = False) -> Any:
+        """[rows, 1, columns, key columns], to add to attention scores: examples do not see each other."""
+        allowed = self.owners[:, None, :, None] == keys.owners[:, None, None, :]
+        return (~(allowed.tril() if causal else allowed)).to(dtype) * _MASKED
+
+
+def pack(lengths: Sequence[tuple[int, int]], device: Any) -> tuple[Side, Side]:
+    """Place examples of these source and target lengths, longest first, in the first row with room."""
+    sizes = np.array(lengths)
+    source_width, target_width = sizes.max(axis=0).tolist()
+    filled: list[tuple[int, int]] = []
+    places = np.zeros((len(sizes), 3), int)
+    for index in np.argsort(-sizes.sum(axis=1), kind="stable").tolist():
+        source, target = lengths[index]
+        fitting = (
+            row
+            for row, used in enumerate(filled)
+            if used[0] + source <= source_width and used[1] + target <= target_width
+        )
+        row = next(fitting, len(filled))
+        if row == len(filled):
+            filled.append((0, 0))
+        places[index] = row, *filled[row]
+        filled[row] = filled[row][0] + source, filled[row][1] + target
+    return Side(sizes[:, 0], places[:, 0], places[:, 1], device), Side(
+        sizes[:, 1], places[:, 0], places[:, 2], device
+    )

@@ -1,0 +1,48 @@
+"""Optimisers, and the schedule of their rate."""
+
+from typing import Any
+
+import torch
+
+from parlata.config.recipes import Stage
+
+
+def new_optimisers(weights: dict[str, Any], stage: Stage, pretrained: bool) -> list[Any]:
+    hidden = {
+        name: weight
+        for name, weight in weights.items()
+        if stage.optimiser == "muon" and weight.ndim == 2 and (".layers." in name or ".block." in name)
+    }
+    others = [weight for name, weight in weights.items() if name not in hidden]
+    betas, decay = ((0.9, 0.999), 0) if pretrained else ((0.9, 0.98), 0.01)
+    adamw = torch.optim.AdamW(others, betas=betas, weight_decay=decay, fused=True)
+    return [adamw, _Muon(hidden.values(), {"lr": 0.0})] if hidden else [adamw]
+
+
+def learning_rate(stage: Stage, step: int, steps: int, pretrained: bool) -> float:
+    peak = stage.learning_rate or (2e-4 if stage.lora else 5e-5 if pretrained else 2e-3)
+    rising = max(1, round(steps * stage.warmup))
+    return peak * min(step / rising, (steps + 1 - step) / (steps + 1 - rising) if stage.decay else 1)
+
+
+class _Muon(torch.optim.Optimizer):
+    """Orthogonalised momentum. torch's own works in bfloat16, which most CPUs can only emulate."""
+
+    MOMENTUM, DECAY, ROUNDS = 0.9, 0.1, 4
+
+    @torch.no_grad()
+    def step(self) -> None:
+        (group,) = self.param_groups
+        for weight in group["params"]:
+            momentum = self.state[weight].setdefault("momentum", torch.zeros_like(weight))
+            update = weight.grad.lerp(momentum.lerp_(weight.grad, 1 - self.MOMENTUM), self.MOMENTUM)
+            tall = len(weight) > len(weight.T)
+            update = (update.T if tall else update) / (update.norm() + 1e-12)
+            for _ in range(self.ROUNDS):  # Newton-Schulz, with Keller Jordan's coefficients.
+                gram = update @ update.T
+                update = torch.addmm(
+                    update, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), update, beta=3.4445
+                )
+            # This scale gives the update the size of AdamW's, so that one rate serves both.
+            weight.mul_(1 - group["lr"] * self.DECAY)
+            weight.add_(update.T if tall else update, alpha=-0.2 * group["lr"] * max(weight.shape) ** 0.5)

@@ -1,0 +1,137 @@
+"""Give a pretrained model the language tokens and the characters that it lacks."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer
+
+from parlata.errors import ParlataError
+from parlata.files import read_json, write_json
+from parlata.models.vocabulary import Conventions, name_in, prefix_for
+from parlata.text.languages import language
+
+_ARCHITECTURES = ("m2m_100", "t5")
+_MADLAD_PREFIX, _T5_PREFIX = "<2{target_code}>", "translate {source} to {target}:"
+_LOOK_ALIKE = dict.fromkeys("«»“”„", '"') | dict.fromkeys("‘’‚ʼ", "'") | dict.fromkeys("‐‒–—―", "-")
+
+
+def extend_tokenizer(
+    base: Path, prefix: str | None, languages: Sequence[str], characters: Iterable[str], folder: Path
+) -> dict[str, Any]:
+    """Save the tokenizer in `folder`, with no old id moved. Return its conventions, and what was added."""
+    tokenizer, is_t5 = _open(base)
+    known = tokenizer.get_vocab()
+    if is_t5:
+        prefix = prefix or (_MADLAD_PREFIX if "<2en>" in known else _T5_PREFIX)
+    elif prefix:
+        raise ParlataError(f"{base} is an NLLB model, which takes language tokens: remove 'prefix'.")
+
+    def token(code: str) -> str:
+        return prefix_for(prefix, (code, code), {}) if prefix else _nllb_token(code, known)
+
+    tokens = {}
+    if not prefix or re.fullmatch(r"<\S+>", prefix):
+        tokens = {
+            token(code): _relatives(code, token, known) for code in languages if token(code) not in known
+        }
+    normaliser = tokenizer.backend_tokenizer.normalizer
+    letters = {
+        found for one in characters for found in (normaliser.normalize_str(one) if normaliser else one)
+    }
+    missing = {one: _look_alike(one, known) for one in sorted(letters - known.keys()) if not one.isspace()}
+
+    tokenizer.save_pretrained(folder)
+    _append_pieces(folder / "tokenizer.json", known, [*tokens, *missing])
+    tokenizer = AutoTokenizer.from_pretrained(folder)
+    if not is_t5:
+        tokenizer.add_special_tokens({"extra_special_tokens": [*tokens]}, replace_extra_special_tokens=False)
+    tokenizer.save_pretrained(folder)
+
+    names = {code: name_in(prefix, code) if prefix else token(code) for code in languages}
+    return Conventions(tokens=names, prefix=prefix).model_dump() | {
+        "added_tokens": [*tokens],
+        "added_characters": [*missing],
+        "first_added_row": len(known),
+        "rows_from": [*tokens.values(), *missing.values()],
+    }
+
+
+def load_extended(base: Path, record: dict[str, Any]) -> tuple[Any, slice]:
+    """The model with a row for each added token, and where those rows are."""
+    model = AutoModelForSeq2SeqLM.from_pretrained(base, dtype=torch.float32)
+    # NLLB's settings for generating would cut long outputs short.
+    model.generation_config.max_length = 1000
+    first = record["first_added_row"]
+    added = slice(first, first + len(record["rows_from"]))
+    model.config.vocab_size = max(model.config.vocab_size, added.stop)
+    # Grown in place: transformers' resizing would tie T5's separate output layer to its embeddings.
+    for table in {model.get_input_embeddings().weight, model.lm_head.weight}:
+        rows = table.data
+        if len(rows) < added.stop:
+            rows = table.data = torch.cat([rows, rows.new_zeros(added.stop - len(rows), rows.shape[1])])
+        centre = rows[:first].mean(0)
+        for index, ids in enumerate(record["rows_from"]):
+            like = rows[ids].mean(0) if ids else centre
+            # Untrained, a character must not be written in place of its look-alike.
+            rows[first + index] = like if index < len(record["added_tokens"]) else (like + centre) / 2
+    return model, added
+
+
+def _open(base: Path) -> tuple[Any, bool]:
+    try:
+        architecture = AutoConfig.from_pretrained(base).model_type
+        tokenizer = AutoTokenizer.from_pretrained(base)
+    except (OSError, ValueError) as error:
+        raise ParlataError(f"{base} is not a model that transformers can load: {error}") from error
+    if architecture not in _ARCHITECTURES or not hasattr(tokenizer, "backend_tokenizer"):
+        raise ParlataError(f"{base} is a '{architecture}' model, and neither NLLB nor T5.")
+    return tokenizer, architecture == "t5"
+
+
+def _nllb_token(code: str, known: dict[str, int]) -> str:
+    """A language in another script needs no pack, if NLLB has it in only one."""
+    token = language(code).token
+    if token in known or token != f"{code}_Latn":
+        return token
+    scripts = [other for other in known if other.startswith(f"{code}_") and len(other) == len(token)]
+    return scripts[0] if len(scripts) == 1 else token
+
+
+def _relatives(code: str, token: Any, known: dict[str, int]) -> list[int]:
+    """A relative that the base lacks too stands for its own relatives."""
+    found = []
+    for relative in language(code).relatives:
+        stand_ins = [relative] if token(relative) in known else language(relative).relatives
+        if not (ids := [known[token(other)] for other in stand_ins if token(other) in known]):
+            raise ParlataError(
+                f"The base has no token '{token(relative)}' for '{relative}', a relative of '{code}'. "
+                f"Correct 'relatives' in resources/languages/{code}/pack.yaml."
+            )
+        found += ids
+    if not found:
+        raise ParlataError(
+            f"The base has no token '{token(code)}' for the language '{code}'. Check the code, or name "
+            f"its 'relatives' in resources/languages/{code}/pack.yaml: a new token starts from theirs."
+        )
+    return found
+
+
+def _look_alike(character: str, known: dict[str, int]) -> list[int]:
+    plain = _LOOK_ALIKE.get(character) or unicodedata.normalize("NFKD", character)[0]
+    return [known[other] for other in (character.lower(), plain, plain.lower()) if other in known][:1]
+
+
+def _append_pieces(path: Path, known: dict[str, int], pieces: list[str]) -> None:
+    """As pieces of the subword model. An "added token" would put a space inside each word that has it."""
+    saved = read_json(path)
+    vocabulary = saved["model"]["vocab"]
+    ordered = [*sorted(known, key=known.__getitem__), *pieces]
+    if isinstance(vocabulary, dict):
+        saved["model"]["vocab"] = {piece: number for number, piece in enumerate(ordered)}
+    else:
+        vocabulary += ([piece, 0.0] for piece in ordered[len(vocabulary) :])
+    write_json(path, saved)
