@@ -18,6 +18,7 @@ madlad:
 transformer:
   base: &shape
     vocabulary: 4000
+    head_start: false
     width: 256
     feed_forward: 1024
     decoder_layers: 3

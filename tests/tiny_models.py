@@ -25,6 +25,7 @@ from parlata.fetch.hub import download_base
 from parlata.models.data.course import Course, Material
 from parlata.models.data.materials import Part
 from parlata.models.finish import finish_model
+from parlata.models.head_start import give_head_start
 from parlata.models.network.device import Device
 from parlata.models.network.network import Network
 from parlata.models.start import Start, prepare_vocabulary
@@ -68,7 +69,7 @@ def _pieces(kind):
     return sentencepiece_model_pb2.ModelProto.FromString(written.getvalue())
 
 
-def nllb(folder, steps=350):
+def nllb(folder, steps=250):
     """Seven files, 202 language codes after the pieces, then `<mask>`, and two spare embedding rows."""
     learned = _pieces("bpe")
     pieces = ["<s>", "<pad>", "</s>", "<unk>", *(piece.piece for piece in learned.pieces[3:])]
@@ -92,6 +93,7 @@ def nllb(folder, steps=350):
         **shape,
     )
     model = M2M100ForConditionalGeneration(config)
+    give_head_start(model)
     _pretrain(model, tokenizer, steps)
     tokenizer.save_pretrained(folder)
     config.save_pretrained(folder)
@@ -105,12 +107,12 @@ def nllb(folder, steps=350):
 def _pretrain(model, tokenizer, steps):
     directions = [(source, target) for source in KNOWN for target in KNOWN if source != target]
     materials = [Material([Text(*p.texts, way) for p in pairs(way, 500, 1, ".")]) for way in directions]
-    stage = Stage(max_steps=steps, batch_tokens=700, guided_attention=1, label_smoothing=0)
+    stage = Stage(max_steps=steps, batch_tokens=700, guided_attention=1, optimiser="muon", label_smoothing=0)
     vocabulary = Vocabulary(tokenizer.backend_tokenizer.to_str(), Conventions(tokens={}))
     network = Network(model)
     trainer = Trainer(network, Device(network), stage, pretrained=False)
     for step, batch in zip(range(steps), Course(materials, vocabulary, stage, 0).batches(), strict=False):
-        trainer.update(batch, 0.015 * min((step + 1) / 20, 1 - step / steps))
+        trainer.update(batch, 0.02 * min((step + 1) / 20, 1 - step / steps))
     model.cpu()
 
 

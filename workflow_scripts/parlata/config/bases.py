@@ -21,6 +21,8 @@ class Scratch(Settings):
     """Learn the vocabulary from the language's `lexicon.words` too, so that endings become pieces."""
     lemma_factors: bool = False
     """Add to each source piece an embedding of its word's lemma, from the language's `lexicon.lemmas`."""
+    head_start: bool = True
+    """Begin with heads that look at a token's neighbours and one that copies, and not all at random."""
     width: int = Field(192, ge=8, multiple_of=8)
     """Size of the embeddings and hidden states."""
     heads: int = Field(4, ge=1)

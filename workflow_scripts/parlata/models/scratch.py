@@ -8,6 +8,7 @@ from tokenizers import Regex, Tokenizer, models, pre_tokenizers, trainers
 from transformers import M2M100Config, M2M100ForConditionalGeneration, NllbTokenizer
 
 from parlata.config.bases import Scratch
+from parlata.models.head_start import give_head_start
 
 MAX_POSITIONS = 1024
 MARKS = string.ascii_letters + string.digits + string.punctuation + "«»“”‘’„–—…°€"
@@ -60,4 +61,7 @@ def new_model(shape: Scratch, vocabulary_size: int) -> M2M100ForConditionalGener
         decoder_layerdrop=0.0,
         init_std=shape.width**-0.5,  # With the default, a narrow model takes far longer to learn to attend.
     )
-    return M2M100ForConditionalGeneration(config)
+    model = M2M100ForConditionalGeneration(config)
+    if shape.head_start:
+        give_head_start(model)
+    return model

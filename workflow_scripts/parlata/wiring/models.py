@@ -137,10 +137,11 @@ class Models:
             if name not in self.lacking:
                 recipe = _capped(recipe_checks.with_base(recipe, entry.base), config.max_steps)
                 seeds = [seed for seed in entry.seeds if seed != recipe.seed and recipe.stages]
-                variants = {name: {}} | {f"{name}.seed{seed}": {"seed": seed} for seed in seeds}
+                variants: dict[str, dict[str, Any]] = {name: {}}
+                variants |= {f"{name}.seed{seed}": {"seed": seed} for seed in seeds}
                 self.seeded[name] = [*variants]
                 if isinstance(recipe.base, Pretrained):
-                    variants[f"{name}.base"] = {"stages": []}  # type: ignore[dict-item]
+                    variants[f"{name}.base"] = {"stages": []}
                 for variant, changes in variants.items():
                     self._all[variant] = Model(recipe.model_copy(update=changes), corpora, lang)
         self.listed = [name for name in dict.fromkeys(entry.models) if name not in self.lacking]

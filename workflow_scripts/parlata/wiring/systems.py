@@ -31,8 +31,8 @@ def systems_for(plan: Plan, results: str, lang: str, direction: Languages) -> li
     for recipe in models.listed:
         model = models[recipe]
         if _translates(model, direction):
-            writes = model.start["spelling"][direction[1]]
-            writes = writes if writes in ("tokenized", *spaces(direction[1])) else "raw"
+            level = model.start["spelling"][direction[1]]
+            writes: Space = level if level in ("tokenized", *spaces(direction[1])) else "raw"
             forgets = model.pretrained and model.recipe.stages and direction not in model.trained
             base = _untrained(models, model) if forgets else None
             found |= {name: System(name, recipe, writes, base) for name in models.seeded[recipe]}
@@ -100,6 +100,6 @@ def omissions(plan: Plan, results: str, lang: str) -> Iterator[str]:
                     kind = " or ".join(getattr(data, "directions", ()))
                     yield f"Stage {number} of '{name}' goes without its {kind} pairs: no corpus has them."
         for test_set in models.corpora.test_sets():
-            if not any(_translates(model, test_set.languages[::step]) for step in (1, -1)):
-                both = " and ".join(test_set.languages)
-                yield f"'{name}' is not scored on '{test_set.name}': it is not trained on both {both}."
+            first, second = test_set.languages
+            if not _translates(model, (first, second)) and not _translates(model, (second, first)):
+                yield f"'{name}' is not scored on '{test_set.name}': it does not know {first}-{second}."
