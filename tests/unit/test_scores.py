@@ -1,19 +1,25 @@
 """One test set's scores: spaces, references, unseen lines, checks and seeds. The texts are model-written."""
 
+import csv
 import json
+from pathlib import Path
 
 import pytest
+from lxml import html
 from sacrebleu import BLEU, CHRF
 
 import invented
 from parlata.errors import ParlataError
 from parlata.evaluate.join import join_scores
 from parlata.evaluate.scores import score_test_set
-from parlata.files import read_json, write_lines
+from parlata.files import read_json, read_lines, write_json, write_lines
 from parlata.report.findings import about_scores
+from parlata.report.language import report_language
+from parlata.report.paper import tabulate_scores
 from parlata.report.score_tables import read_score_tables
 from parlata.tables import Pair, read_table, write_pairs
 from parlata.text.spelling import respell
+from parlata.wiring.report import TEMPLATES
 
 PAIRS = invented.pairs(40, vocabulary=60)
 REFERENCES = [pair.text for pair in PAIRS]
@@ -153,20 +159,75 @@ def test_outside_scores_get_intervals_and_tests_in_their_own_direction(tmp_path)
     assert "no column for other" in json.dumps(read_json(tmp_path / "notes"))
 
 
-def test_seeds_are_summed_up_and_forgetting_is_tested(tmp_path):
-    rows = score(tmp_path, {"base": REFERENCES, "m": cut(1), "m.seed2": cut(3)})
-    joined = [tmp_path / f"{name}.tsv" for name in ("scores", "comparisons", "seeds", "forgetting")]
+@pytest.fixture
+def joined(tmp_path):
+    """The tables of a base and of two seeds of a model that is worse."""
+    score(tmp_path, {"base": REFERENCES, "m": cut(1), "m.seed2": cut(3)})
+    tables = [tmp_path / f"{name}.tsv" for name in ("scores", "comparisons", "seeds", "forgetting")]
     recipes = {"base": "base", "m": "m", "m.seed2": "m"}
     join_scores(
-        [tmp_path / "scores"], [tmp_path / "comparisons"], recipes, [("m", "duo-uno", "base")], *joined
+        [tmp_path / "scores"], [tmp_path / "comparisons"], recipes, [("m", "duo-uno", "base")], *tables
     )
+    return tables
 
-    _, _, high, low = map(float, column(rows, "model", metric="chrF", space="raw").values())
+
+def test_seeds_are_summed_up_and_forgetting_is_tested(joined):
+    _, _, high, low = map(float, column(read_table(joined[0]), "model", metric="chrF", space="raw").values())
     [spread] = [row for row in read_table(joined[2]) if (row["metric"], row["space"]) == ("chrF", "raw")]
     figures = [float(spread[key]) for key in ("seeds", "mean", "sd", "min", "max")]
     assert figures == pytest.approx([2, (high + low) / 2, (high - low) / 2**0.5, low, high], abs=0.006)
-    forgetting = list(read_table(joined[3]))
-    assert {(row["model"], row["against"], row["verdict"]) for row in forgetting} == {("m", "base", "worse")}
-    warning, good = about_scores(read_score_tables(*joined[:3]), forgetting, {})
-    assert warning["details"] == [f"m on t duo-uno: {100 - high:.1f} chrF below base."]
-    assert good["level"] == "good"
+    forgetting = {(row["model"], row["against"], row["verdict"]) for row in read_table(joined[3])}
+    assert forgetting == {("m", "base", "worse")}
+
+
+def test_seeds_forgetting_bases_and_ratings_reach_the_page_and_the_paper(joined, tmp_path):
+    (tmp_path / "base").mkdir()
+    base = {"name": "maker/large", "revision": "abc", "licence": None}
+    training = {
+        "parameters": 9,
+        "stages": [],
+        "base": base,
+        "added_tokens": ["<uno>"],
+        "added_characters": [],
+    }
+    write_json(tmp_path / "base/training.json", training)
+    corpus = {
+        "sources": [],
+        "corpora": [],
+        "findings": [],
+        "mono": {"kept": 0},
+        "lang": "uno",
+        "encoder": None,
+    }
+    write_json(tmp_path / "summary", corpus)
+    write_lines(tmp_path / "agreement.tsv", ["question\talpha", "simulated\t0.71"])
+    report_language(
+        tmp_path / "summary",
+        joined,
+        *([tmp_path / name] for name in ("test.tsv", "sentences", "notes")),
+        compared=[["m"]],
+        translations=[tmp_path / "m.txt"],
+        models=[tmp_path / "base"],
+        ratings=[tmp_path / "agreement.tsv"],
+        error_metrics=[],
+        omissions=[],
+        max_steps=5,
+        logs=tmp_path,
+        templates=list(map(Path, TEMPLATES)),
+        page=tmp_path / "report.html",
+    )
+    page = html.parse(tmp_path / "report.html")
+    shown = {part.get("id"): " ".join(part.text_content().split()) for part in page.iter("section")}
+    lost = column(read_table(joined[3]), "metric", "difference", space="raw")["chrF"]
+    assert f"m on t duo-uno: {lost[1:]} chrF below base." in shown["first"] and "trial run" in shown["first"]
+    assert "m less base" in shown["forgetting"] and lost in shown["forgetting"]
+    assert "From maker/large abc Added tokens: 1. <uno> Not trained." in shown["models"]
+    assert "0.71" in shown["ratings"]
+
+    spread = next(read_table(joined[2]))
+    tabulate_scores(*joined[:3], [], tmp_path / "tables")
+    name = tmp_path / "tables/t.duo-uno.raw.all.all"
+    assert f"2 seeds {spread['mean']} ± {spread['sd']}" in shown["scores"]
+    assert rf"2 seeds & ${spread['mean']} \pm {spread['sd']}$" in Path(f"{name}.tex").read_text()
+    *_, last = csv.DictReader(read_lines(Path(f"{name}.csv")))
+    assert (last["BLEU"], last["BLEU sd"]) == (spread["mean"], spread["sd"])

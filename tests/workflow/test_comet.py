@@ -50,7 +50,8 @@ def test_the_scores_are_those_of_comets_own_command(tmp_path):
         line["COMET"] for own in json.loads((tmp_path / "theirs.json").read_text()).values() for line in own
     ]
     assert len({round(score, 3) for score in theirs}) > 10
-    assert [float(row["score"]) for row in rows] == pytest.approx(theirs, abs=1e-4)
+    # Its command computes in half precision.
+    assert [float(row["score"]) for row in rows] == pytest.approx(theirs, abs=5e-4)
 
 
 def test_fetch_gets_everything_and_says_when_the_environment_is_missing(tmp_path):

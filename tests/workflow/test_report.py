@@ -84,8 +84,8 @@ def test_the_report_opens_with_the_system_that_does_not_beat_copying(project, br
 
     rows = [row for row in read_table(project / "results/uno/scores.tsv") if row["model"] == "good_1"]
     shown = page.locator("#scores tr", has_text="good_1").first.locator("td").first.inner_text().split()
-    score, low, high = (f"{float(rows[0][key]):.1f}" for key in ("score", "low", "high"))
-    assert shown == ["▲", score, low, "to", high]
+    low, high = (f"{float(rows[0][key]):.1f}" for key in ("low", "high"))
+    assert shown == ["▲", rows[0]["score"], low, "to", high]
 
 
 def test_a_corpus_has_a_report_of_its_own(project, browser):
@@ -122,7 +122,7 @@ def test_the_tables_compile_and_agree_with_the_scores(project, tmp_path):
     subprocess.run([program("pdflatex"), *options, "all.tex"], cwd=tables, check=True)
     assert "Overfull" not in (tmp_path / "all.log").read_text(errors="replace")
     typeset = "".join(page.get_text() for page in pymupdf.open(tmp_path / "all.pdf"))
-    assert "lazy--2" in typeset and f"{float(scores['chrF']):.1f}" in typeset
+    assert "lazy--2" in typeset and scores["chrF"] in typeset
 
 
 def test_the_piedmontese_study_is_reproduced(tmp_path):

@@ -88,11 +88,6 @@ def report_corpus(
     write_json(summary, described)
     write_page(page, templates, logs, described)
 
-    # Until the whole report is made, this one stands in its place.
-    whole = page.parent.with_name("report.html")
-    if not whole.exists() and not whole.is_symlink():
-        whole.symlink_to(Path(page.parent.name, whole.name))
-
 
 def _source(
     name: str, kind: str, read: Notes, cleaned: Survey | None, guarded: list[Survey]

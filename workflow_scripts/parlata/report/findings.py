@@ -81,7 +81,7 @@ def _against_copying(table: ScoreTable, model: str, folded: ScoreTable | None) -
 
 def _versus(table: ScoreTable, model: str, metric: str) -> str:
     return (
-        f"{metric} {table.score(model, metric):.1f} against {table.score(BASELINE, metric):.1f} for copying"
+        f"{metric} {table.score(model, metric):.2f} against {table.score(BASELINE, metric):.2f} for copying"
     )
 
 
@@ -105,7 +105,7 @@ def _forgotten(forgetting: list[Row]) -> Iterator[str]:
             told.add(place)
             if row["verdict"] == columns.WORSE:
                 lost = -float(row["difference"])
-                yield f"{place[0]} on {place[1]} {place[2]}: {lost:.1f} chrF below {row['against']}."
+                yield f"{place[0]} on {place[1]} {place[2]}: {lost:.2f} chrF below {row['against']}."
 
 
 def _best(tables: list[ScoreTable]) -> Iterator[str]:

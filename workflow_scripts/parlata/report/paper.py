@@ -4,6 +4,7 @@ import csv
 from collections.abc import Iterator
 from pathlib import Path
 
+from parlata.config.load import BASELINE
 from parlata.evaluate import columns
 from parlata.files import write_lines
 from parlata.report.score_tables import ScoreTable, read_score_tables, rounded
@@ -40,7 +41,7 @@ def _csv_rows(table: ScoreTable) -> Iterator[list[str]]:
     fields = {metric: ["score", "low", "high", "p_holm", "sd"] for metric in table.signatures}
     rows = {
         model: {
-            metric: table.tests.get((model, "copy", metric), {}) | table.cells.get((model, metric), {})
+            metric: table.tests.get((model, BASELINE, metric), {}) | table.cells.get((model, metric), {})
             for metric in fields
         }
         for model in table.models
@@ -80,7 +81,7 @@ def _latex(table: ScoreTable, name: str) -> Iterator[str]:
         yield r"\midrule"
     for recipe, count in table.recipes.items():
         spreads = (table.seeds.get((recipe, metric)) for metric in table.metrics)
-        cells = [rf"${rounded(s['mean'])} \pm {rounded(s['sd'])}$" if s else "--" for s in spreads]
+        cells = [rf"${s['mean']} \pm {s['sd']}$" if s else "--" for s in spreads]
         yield row(f"{recipe}, mean and SD of {count} seeds", cells)
     yield r"\bottomrule"
     yield r"\end{tabular}}"
@@ -93,6 +94,6 @@ def _latex(table: ScoreTable, name: str) -> Iterator[str]:
 def _score(table: ScoreTable, model: str, metric: str) -> str:
     if not (cell := table.cells.get((model, metric))):
         return "--"
-    score, low, high = (rounded(cell[key]) for key in ("score", "low", "high"))
+    score, low, high = cell["score"], rounded(cell["low"]), rounded(cell["high"])
     score = rf"\mathbf{{{score}}}" if table.is_best(model, metric) else score
     return rf"${score}${_MARKS.get(table.verdict(model, metric), '')} {{\scriptsize $[{low}, {high}]$}}"

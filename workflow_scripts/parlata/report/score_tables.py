@@ -127,6 +127,6 @@ def read_score_tables(
     return list(tables.values())
 
 
-def rounded(figure: str, sign: str = "") -> str:
-    """A figure from the tables, with one decimal fewer."""
-    return f"{float(figure):{sign}z.{len(figure.partition('.')[2]) - 1}f}"
+def rounded(figure: str) -> str:
+    """An interval's end, with one decimal fewer. A score is never rounded twice, which could shift it."""
+    return f"{float(figure):z.{len(figure.partition('.')[2]) - 1}f}"

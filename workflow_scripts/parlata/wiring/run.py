@@ -1,5 +1,6 @@
 """What happens around a whole run: locking, and saying how it went."""
 
+import os
 import sys
 import time
 from collections.abc import Callable
@@ -54,6 +55,7 @@ class Run:
                 remove(leftover)
 
     def report_success(self) -> None:
+        self._link_corpus_reports()
         built = {str(path) for job in self._workflow.dag.jobs for path in job.output}
         lines = []
         for results, lang in self._languages():
@@ -77,9 +79,18 @@ class Run:
         print(*lines, sep="\n", file=sys.stderr)
 
     def report_failure(self) -> None:
+        self._link_corpus_reports()
         logs = [Path(log) for job in self._workflow.dag.jobs for log in job.log]
         for failure in failures(logs, self._started):
             print(f"\nError: {failure}", file=sys.stderr)
+
+    def _link_corpus_reports(self) -> None:
+        """Until a language's whole report is made, its corpus's stands in its place."""
+        for results, lang in self._languages():
+            whole, part = (Path(path.format(results=results, lang=lang)) for path in (REPORT, CORPUS_REPORT))
+            if part.exists() and not os.path.lexists(whole):
+                whole.symlink_to(part.relative_to(whole.parent))
+                os.utime(whole, (1, 1), follow_symlinks=False)  # So that Snakemake sees it as out of date.
 
     def _languages(self) -> list[tuple[str, str]]:
         """The results folders and languages that this run is about."""
