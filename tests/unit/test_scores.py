@@ -25,9 +25,12 @@ PAIRS = invented.pairs(40, vocabulary=60)
 REFERENCES = [pair.text for pair in PAIRS]
 OTHERS = [" ".join(text.split()[::-1]) for text in REFERENCES]
 SICILIAN = [
-    Pair("Oggi lu tempu è bellu assai. Dumani chiovi tutta la jurnata.", "Oggi il tempo è molto bello. Domani piove tutto il giorno."),
+    Pair(
+        "Oggi lu tempu è bellu assai. Dumani chiovi tutta la jurnata.",
+        "Oggi il tempo è molto bello. Domani piove tutto il giorno.",
+    ),
     Pair("Li picciriddi jocanu nta la chiazza dû paisi.", "I bambini giocano nella piazza del paese."),
-]  # fmt: skip
+]
 
 
 def cut(words):

@@ -34,9 +34,6 @@ def about_scores(
     names = list(dict.fromkeys(model for _, model in beaten))
     who = f"{names[0]} does" if len(names) == 1 else f"{len(names)} systems do"
     beat = "clearly beat" if any(table.leads_copying(model) for table, model in beaten) else "beat"
-    small = {
-        (name, *sorted(way.split("-"))): size for (name, way), size in sizes.items() if size < _FEW_LINES
-    }
     return [
         *finding(
             "alert",
@@ -55,15 +52,7 @@ def about_scores(
             ),
         ),
         *finding("warning", "Training made a model forget", "forgetting", _forgotten(forgetting)),
-        *finding(
-            "warning",
-            "Small test sets give wide intervals",
-            "scores",
-            (
-                f"{name} ({a}, {b}) has {size} lines{', too few for a paired test' * (size < columns.FEWEST_LINES)}."
-                for (name, a, b), size in small.items()
-            ),
-        ),
+        *finding("warning", "Small test sets give wide intervals", "scores", _small(sizes)),
         *finding("good", "Better than copying, by a paired test", "scores", _best(tables)),
     ]
 
@@ -106,6 +95,14 @@ def _forgotten(forgetting: list[Row]) -> Iterator[str]:
             if row["verdict"] == columns.WORSE:
                 lost = -float(row["difference"])
                 yield f"{place[0]} on {place[1]} {place[2]}: {lost:.2f} chrF below {row['against']}."
+
+
+def _small(sizes: dict[tuple[str, str], int]) -> Iterator[str]:
+    for (name, direction), size in sizes.items():
+        source, target = direction.split("-")
+        if size < _FEW_LINES and source < target:
+            too_few = ", too few for a paired test" if size < columns.FEWEST_LINES else ""
+            yield f"{name} ({source}, {target}) has {size} lines{too_few}."
 
 
 def _best(tables: list[ScoreTable]) -> Iterator[str]:
