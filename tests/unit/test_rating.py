@@ -156,7 +156,7 @@ def test_alpha_equals_krippendorffs_worked_example():
 
 
 @pytest.mark.parametrize(("name", "theirs"), [("pearson", stats.pearsonr), ("kendall", stats.kendalltau)])
-def test_correlations_and_their_intervals_equal_scipys(name, theirs):
+def test_correlations_and_their_intervals_match_scipys(name, theirs):
     chance = np.random.default_rng(0)
     ratings = chance.integers(1, 6, size=(30, 4))
     points = np.stack(
@@ -170,6 +170,12 @@ def test_correlations_and_their_intervals_equal_scipys(name, theirs):
     resampled = stats.bootstrap([np.arange(30)], coefficient, n_resamples=400, method="percentile", rng=1)
     assert ours.value == pytest.approx(coefficient(slice(None)))
     assert ours[1:] == pytest.approx(tuple(resampled.confidence_interval), abs=0.03)
+
+
+def test_a_small_samples_interval_holds_its_value():
+    points = [[(n, 1), (50 + 3 * n % 8, 3)] for n in range(8)]
+    value, low, high = statistics.sentence_correlation(points, "kendall")
+    assert low <= value <= high
 
 
 def test_few_systems_give_a_wide_interval_or_none():

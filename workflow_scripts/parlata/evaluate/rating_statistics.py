@@ -80,12 +80,17 @@ def _coefficient(sums: Floats) -> float:
 def sentence_correlation(points: Points, coefficient: str) -> Figure:
     """Pearson's r or Kendall's tau-b, over the points of all sentences together."""
     products = _products(points, coefficient)
+    within, size = products.diagonal(axis1=1, axis2=2), len(points)
 
     def formula(times_drawn: list[Any]) -> float:
         weights = np.array(times_drawn)
-        return _coefficient(products @ weights @ weights)
+        # A sentence is not paired with its own copies, and the other pairs make up for those.
+        # Otherwise a small sample's interval drifts off its value.
+        between = products @ weights @ weights - within @ weights**2
+        share = size * (size - 1) / max(size**2 - weights @ weights, 1)
+        return _coefficient(within @ weights + share * between)
 
-    return _resampled(np.eye(len(points)), formula)
+    return _resampled(np.eye(size), formula)
 
 
 def system_correlation(points: Sequence[tuple[float, float]], coefficient: str) -> Figure:
