@@ -2,6 +2,7 @@
 
 import platform
 from collections import defaultdict
+from contextlib import suppress
 from datetime import datetime
 from importlib.metadata import version
 from pathlib import Path
@@ -47,9 +48,13 @@ def write_page(page: Path, templates: list[Path], logs: Path, described: dict[st
 
 def _costs(logs: Path) -> list[dict[str, Any]]:
     """Each rule's jobs as they last ran, in the order in which the rules finished."""
+    finished = {}
+    for path in logs.rglob(f"[!.]*{_COST}"):
+        with suppress(FileNotFoundError):  # A job that starts now removes its own.
+            finished[path.stat().st_mtime, path] = read_json(path)
     by_rule = defaultdict(list)
-    for path in sorted(logs.rglob(f"[!.]*{_COST}"), key=lambda path: path.stat().st_mtime):
-        by_rule[path.relative_to(logs).parts[0].removesuffix(_COST)].append(read_json(path))
+    for (_, path), cost in sorted(finished.items()):
+        by_rule[path.relative_to(logs).parts[0].removesuffix(_COST)].append(cost)
     return [
         {
             "rule": rule,
