@@ -143,3 +143,17 @@ def test_monolingual_text_passes_the_same_guard(tmp_path):
     select_sentences([tmp_path / "mono"], ["a"], *held_out, kept, removed, tmp_path / "notes")
     assert [row["text"] for row in read_table(kept)] == [fresh]
     assert [row["reason"] for row in read_table(removed)] == ["leak", "duplicate", "held_out_document"]
+
+
+def test_many_answers_to_each_prompt_cost_training_no_more_than_the_sets_share(tmp_path):
+    prompts = invented.pairs(200, seed=1)
+    answers = [
+        Pair(answer.text, prompt.partner_text, f"prompt {number}", str(speaker))
+        for number, prompt in enumerate(prompts)
+        for speaker, answer in enumerate(invented.pairs(8, seed=100 + number))
+    ]
+    tables = build(tmp_path, {"survey": answers}, share=0.1)
+    assert len(tables["train"]) == 0.8 * len(answers)
+    assert len(documents(tables["test"])) == len(tables["test"]) == 20
+    assert documents(tables["train"]).isdisjoint(documents(tables["test"] + tables["valid"]))
+    assert len({pair.location for pair in tables["test"]}) > 4

@@ -59,18 +59,21 @@ def draw(sources: Mapping[str, Sequence[Pair]], split: Split) -> Drawn:
         units.sort(key=lambda unit: short_digest(str(split.version), unit[0] or folded(unit[1][0].text)))
 
         room = math.ceil(split.size * counted / total)
-        wanted = [(chosen, min(room, len(chosen) + quota)) for chosen in (drawn.test, drawn.valid)]
-        for document, members in units:
-            chosen = next((chosen for chosen, size in wanted if len(chosen) < size), None)
-            if chosen is None:
-                break
-            if document in drawn.documents:
-                continue
-            for pair in members:
-                if len(chosen) < room and is_fit(pair):
-                    chosen.append(pair)
-                    taken.update(map(folded, pair.texts))
-                    drawn.documents.update([document] if document else [])
+        # One answer to a prompt is drawn, but all of them leave training, so all count against the quota.
+        answers = Counter(folded(pair.texts[1]) for pair in pairs)
+        waiting = (unit for unit in units if unit[0] not in drawn.documents)
+        for chosen in (drawn.test, drawn.valid):
+            spent = 0
+            while spent < quota and len(chosen) < room and (unit := next(waiting, None)):
+                document, members = unit
+                if len({folded(pair.texts[1]) for pair in members}) == 1:
+                    members = sorted(members, key=lambda pair: pair.id)  # Not always the first speaker.
+                for pair in members:
+                    if len(chosen) < room and is_fit(pair):
+                        chosen.append(pair)
+                        spent += answers[folded(pair.texts[1])]
+                        taken.update(map(folded, pair.texts))
+                        drawn.documents.update([document] if document else [])
     return drawn
 
 

@@ -3,6 +3,7 @@
 import shutil
 import tempfile
 from pathlib import Path
+from typing import Any
 
 from parlata.config.project import Split
 from parlata.corpus.draw import draw, target_size
@@ -48,7 +49,8 @@ def freeze_split(
             f"'{name}' had too few documents, so its test pairs share documents with training."
         )
     size = _rows(test)
-    if 2 * size < (possible := target_size(sum(map(_rows, source_pairs)), split)) - 10:
+    possible = target_size(sum(map(_rows, source_pairs)), split)
+    if 2 * manifest.get("target", size) < possible - 10:
         noted.warnings.append(
             f"The frozen test set has {size} pairs and the corpus could now give {possible}. "
             f"To draw new sets, set split.version to {split.version + 1}."
@@ -101,12 +103,13 @@ def _freeze(
             "documents": sorted(drawn.documents),
             "by_sentence": drawn.by_sentence,
             "split": split.plain(),
+            "target": target_size(sum(map(len, sources.values())), split),
         }
         write_json(aside / _MANIFEST, manifest)
         aside.rename(frozen)  # Fails rather than replace a folder that has anything in it.
 
 
-def _verified(frozen: Path) -> dict[str, list[str]]:
+def _verified(frozen: Path) -> dict[str, Any]:
     advice = "Restore it from a copy, or raise split.version to draw new sets."
     try:
         manifest = read_json(frozen / _MANIFEST)
