@@ -3,11 +3,16 @@ results: results/demo
 languages:
   scn:
     sources:
-      journal: {type: journal, partner: eng, path: resources/demo/journal.pdf}
+      journal:
+        <<: &terms {licence: "AGPL-3.0-or-later; model-written for Parlata", redistributable: true}
+        type: journal
+        partner: eng
+        path: resources/demo/journal.pdf
     models: [small]
   pms:
     sources:
       wiki:
+        <<: *terms
         type: wikipedia
         partner: ita
         dump: resources/demo/pmswiki.xml

@@ -1,12 +1,8 @@
 # Scores.
 
-from parlata.config.evaluation_mistakes import mistakes
 from parlata.wiring import scoring
 from parlata.wiring.plan import SENTENCE_SCORES
 from parlata.wiring.systems import test_set_of
-
-if found := list(mistakes(plan.main)):
-    sys.exit("\n  ".join(["The config has a mistake:", *found]))
 
 COMET_ENV = str(ROOT / "envs" / "comet.yaml")
 COMET_WORKER = ROOT / "workflow_scripts" / "comet_worker.py"

@@ -5,7 +5,6 @@ import json
 import pytest
 
 import invented
-from parlata.config.evaluation_mistakes import mistakes
 from parlata.config.load import load_config
 from parlata.errors import ParlataError
 from parlata.evaluate.imported import find_seen, import_translations
@@ -72,7 +71,6 @@ def test_seen_lines_are_found_however_they_were_written(table, tmp_path):
 @pytest.mark.parametrize(
     ("name", "change", "message"),
     [
-        ("other", {}, ""),
         ("copy", {}, "this name belongs"),
         ("other", {"test_set": "outsid"}, "Did you mean 'outside'?"),
         ("other", {"direction": "uno-ita"}, "'outside' has no uno-ita, only duo-uno, uno-duo."),
@@ -87,5 +85,6 @@ def test_a_config_that_would_score_nothing_is_refused(table, name, change, messa
         "test_sets": {"outside": given},
         "evaluation": {"systems": {name: {"outputs": [output]}}},
     }
-    said = "".join(mistakes(load_config({"languages": {"uno": entry}})))
-    assert message in said and bool(said) == bool(message)
+    with pytest.raises(ParlataError) as refusal:
+        load_config({"languages": {"uno": entry}})
+    assert message in str(refusal.value)

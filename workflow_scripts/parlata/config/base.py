@@ -36,6 +36,8 @@ RESERVED = {
     "reason",
     "sources",
 }
+BASELINE = "copy"
+DRAWN_TEST = "test"
 HASHES = {32: "md5", 40: "sha1", 64: "sha256"}
 
 

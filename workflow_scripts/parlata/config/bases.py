@@ -40,6 +40,10 @@ class Scratch(Settings):
     inner_dropout: float = Field(0, ge=0, lt=1)
     """Dropout on attention weights and inside the feed-forward layers."""
 
+    @classmethod
+    def keys_allowed(cls) -> list[str]:
+        return [*cls.model_fields, "model"]
+
     @model_validator(mode="after")
     def _check_heads(self) -> Self:
         if self.width % self.heads:

@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from parlata.config.base import File
+from parlata.config.base import BASELINE, DRAWN_TEST, File
 from parlata.config.evaluation import ForTestSet
-from parlata.config.load import BASELINE, DRAWN_TEST
 from parlata.config.project import Config, LanguageEntry
 from parlata.errors import suggest
 

@@ -10,15 +10,13 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from parlata import ROOT
-from parlata.config import recipe_checks
+from parlata.config import evaluation_mistakes, recipe_checks
+from parlata.config.base import BASELINE, DRAWN_TEST
 from parlata.config.project import Config, LanguageEntry
 from parlata.config.recipes import Recipe
 from parlata.config.source import Input, files_in
 from parlata.config.texts import AlignedText
 from parlata.errors import ParlataError, suggest
-
-BASELINE = "copy"
-DRAWN_TEST = "test"
 
 
 def read_yaml(path: Path) -> dict[str, Any]:
@@ -92,6 +90,7 @@ def _mismatches(config: Config) -> Iterator[str]:
     if BASELINE in config.recipes:
         yield f"recipes.{BASELINE}: this name belongs to the baseline."
     yield from recipe_checks.wrong_settings(config.recipes)
+    yield from evaluation_mistakes.mistakes(config)
     if config.store and Path(config.store).resolve().is_relative_to(Path(config.results).resolve()):
         yield "store: must lie outside 'results', so that deleting results keeps the frozen test sets."
     for code, entry in config.languages.items():

@@ -4,7 +4,7 @@ from collections import defaultdict
 from functools import cache
 from itertools import islice
 
-from parlata.config.load import BASELINE
+from parlata.config.base import BASELINE
 from parlata.evaluate import columns
 from parlata.evaluate.checks import Checks
 from parlata.evaluate.conditions import Selection, spaces_to_score

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 
-from parlata.config.load import BASELINE
+from parlata.config.base import BASELINE
 from parlata.evaluate.columns import ALL, RAW
 from parlata.evaluate.outside import read_outputs, read_sources
 from parlata.evaluate.rating_keys import (

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
 
-from parlata.config.load import BASELINE
+from parlata.config.base import BASELINE
 from parlata.evaluate import columns
 from parlata.evaluate.bootstrap import Bootstrap, Comparison, compare
 from parlata.evaluate.columns import ALL, RAW

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 from ctranslate2.converters import TransformersConverter
-from huggingface_hub import snapshot_download
 from sentence_transformers import SentenceTransformer
 
 from parlata.errors import ParlataError
-from parlata.files import file_digest, short_digest, write_json
+from parlata.fetch.hub import locate
+from parlata.files import write_json
 
 log = logging.getLogger(__name__)
 # Architectures that CTranslate2 runs as encoders.
@@ -20,7 +20,7 @@ _ROWS_AT_ONCE = 20_000
 
 def prepare_encoder(model: str, folder: Path) -> None:
     """Write `encoder.json`, the tokenizer, the token vectors and, where it can be made, an int8 model."""
-    original, revision = _locate(model)
+    original, revision = locate(model)
     try:
         stock = SentenceTransformer(str(original), device="cpu", local_files_only=True)
     except (OSError, ValueError) as error:
@@ -90,24 +90,3 @@ def _quantise(stock: Any, original: Path, folder: Path) -> dict[str, Any]:
     }
     np.savez(folder / "dense.npz", **weights)
     return {"runtime": "int8", "pooling": stock[1].pooling_mode, "activations": list(map(_activation, dense))}
-
-
-def _locate(model: str) -> tuple[Path, str]:
-    """The model's folder on this machine, and what identifies its weights."""
-    if Path(model).is_dir():
-        files = sorted(path for path in Path(model).rglob("*") if path.is_file())
-        return Path(model).resolve(), short_digest(*map(file_digest, files))
-    patterns = ["*.json", "*.txt", "*.model", "*.safetensors"]
-    try:
-        snapshot = Path(snapshot_download(model, allow_patterns=patterns))
-        # Older models have only pickled weights; newer ones have both, and one copy is enough.
-        folders = {path.parent for path in snapshot.rglob("config.json") if "Pooling" not in path.parent.name}
-        bare = [folder.relative_to(snapshot) for folder in folders if not any(folder.glob("*.safetensors"))]
-        if bare:
-            pickled = [str(folder / "pytorch_model.bin") for folder in bare]
-            snapshot_download(model, revision=snapshot.name, allow_patterns=pickled)
-    except (OSError, ValueError) as error:
-        raise ParlataError(
-            f"The encoder '{model}' is not a folder and could not be downloaded: {error}"
-        ) from error
-    return snapshot, snapshot.name

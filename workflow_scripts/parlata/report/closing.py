@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from parlata.config.load import BASELINE
+from parlata.config.base import BASELINE
 from parlata.files import read_lines
 from parlata.notes import Notes
 from parlata.report.score_tables import ScoreTable, read_score_tables

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal, TypedDict
 
-from parlata.config.load import BASELINE
+from parlata.config.base import BASELINE
 from parlata.evaluate import columns
 from parlata.report.score_tables import Row, ScoreTable
 

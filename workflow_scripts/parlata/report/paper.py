@@ -4,7 +4,7 @@ import csv
 from collections.abc import Iterator
 from pathlib import Path
 
-from parlata.config.load import BASELINE
+from parlata.config.base import BASELINE
 from parlata.evaluate import columns
 from parlata.files import write_lines
 from parlata.report.score_tables import ScoreTable, read_score_tables, rounded

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from operator import itemgetter
 from pathlib import Path
 
-from parlata.config.load import BASELINE
+from parlata.config.base import BASELINE
 from parlata.evaluate import columns
 from parlata.evaluate.columns import ALL, RAW
 from parlata.tables import read_table

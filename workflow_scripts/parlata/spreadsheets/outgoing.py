@@ -12,10 +12,8 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.dimensions import RowDimension
 
-from parlata.errors import ParlataError
 from parlata.files import written_aside
-from parlata.spreadsheets import ID, TITLE
-from parlata.sources.tabular.sheets import read_sheets
+from parlata.spreadsheets import TITLE
 
 LONGEST_TEXT = 30_000  # A cell holds 32,767 characters.
 # What XML forbids, and text that would be read as the escape for it.

@@ -1,16 +1,13 @@
 """Tie a rule to its function, so that it reruns when that code changes and not when other code does."""
 
 import re
-import sys
 from functools import cache
 from pathlib import Path
 
 from parlata import ROOT
-from parlata.errors import ParlataError
 from parlata.files import file_digest, short_digest
 from parlata.text.languages import language
 from parlata.text.packs import COMMON_SPELLING, pack_files
-from parlata.wiring.packs import check_packs
 
 _CODE = ROOT / "workflow_scripts"
 _IMPORT = re.compile(r"^\s*from (parlata[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
@@ -20,7 +17,6 @@ _NOT_TRACKED = ("parlata.config", "parlata.errors", "parlata.progress")
 
 def job(function: str, track_code: bool = True) -> dict[str, str]:
     """The `job` param for a function such as `corpus.clean:clean_pairs`."""
-    _stop_at_a_faulty_pack()
     module = f"parlata.{function.partition(':')[0]}"
     files = sorted(_imported_files(module)) if track_code else []
     return {"function": f"parlata.{function}", "code": short_digest(*map(_digest, files))}
@@ -40,15 +36,6 @@ def splitting_packs(*languages: str, also: tuple[str, ...] = ()) -> list[str]:
 def spelling_packs(*languages: str) -> list[str]:
     """The same for a rule that respells text."""
     return [str(COMMON_SPELLING), *packs(*languages, files=("pack.yaml", "spelling.yaml"))]
-
-
-@cache
-def _stop_at_a_faulty_pack() -> None:
-    """While rules are being defined. Later, in an input function, Snakemake would add a traceback."""
-    try:
-        check_packs()
-    except ParlataError as error:
-        sys.exit(str(error))
 
 
 _digest = cache(file_digest)

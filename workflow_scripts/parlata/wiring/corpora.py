@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from parlata.config.load import DRAWN_TEST
+from parlata.config.base import DRAWN_TEST
 from parlata.config.project import LanguageEntry
 from parlata.tables import Languages
 from parlata.wiring.code import splitting_packs

@@ -13,6 +13,7 @@ from parlata.config.source import Input
 from parlata.config.texts import AlignedText
 from parlata.files import short_digest
 from parlata.tables import Languages
+from parlata.wiring.packs import check_packs
 
 Wildcards = Any
 AnyInput = TypeVar("AnyInput", bound=Input)
@@ -51,6 +52,7 @@ class Plan:
     """The user's config and the demo's, told apart by their results folders."""
 
     def __init__(self, given: Mapping[str, Any]) -> None:
+        check_packs()
         self.main = load_config(given)
         demo = load_config(
             read_yaml(ROOT / "config" / "demo.yaml"), base=Path() if Path.cwd() == ROOT else ROOT

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from parlata.config.load import DRAWN_TEST
+from parlata.config.base import DRAWN_TEST
 from parlata.config.project import Config
 from parlata.config.source import Input
 from parlata.wiring import scoring
