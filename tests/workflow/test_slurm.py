@@ -12,6 +12,7 @@ import invented
 import toy_jobs
 from cluster import slurm, wait_for
 from parlata import ROOT
+from parlata.config.load import read_yaml
 from parlata.launcher import init
 from support import DOWNLOADS, workflow
 
@@ -21,6 +22,7 @@ CORPORA = ["results/demo/scn/corpus/scn-eng", "results/demo/pms/corpus/pms-ita"]
 IMPATIENT_PARLATA = """
 from snakemake_executor_plugin_slurm import Executor
 Executor.next_seconds_between_status_checks = property(lambda self: 0.5, lambda self, seconds: None)
+from parlata.config.load import read_yaml
 from parlata.launcher import main
 main()
 """
@@ -67,7 +69,9 @@ def demo(cluster, labse, tmp_path_factory):
     folder.mkdir()
     (folder / "resources").mkdir()
     (folder / "resources/demo").symlink_to(ROOT / "resources/demo")
-    config = yaml.safe_load((ROOT / "config/demo.yaml").read_text()) | {"max_steps": 30}
+    small = read_yaml(ROOT / "config/recipes.yaml")["small"]
+    small["stages"][0]["validate_every"] = 5  # So that the log shows when training is under way.
+    config = read_yaml(ROOT / "config/demo.yaml") | {"max_steps": 30, "recipes": {"small": small}}
     run = submit(cluster, folder, config, "demo", startup=toy_jobs.PRETEND_GPU + WATCH_NETWORK)
     said = (folder / "said.txt").read_text
 

@@ -2,7 +2,6 @@
 
 import shutil
 import sys
-from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
@@ -33,7 +32,9 @@ def main() -> None:
             case ["init", *_]:
                 raise ParlataError("init takes one folder, and no options.")
             case ["translate", *arguments]:
-                import_module("parlata.models.command").main(arguments)
+                from parlata.models import command  # Slow, so only when needed.
+
+                command.main(arguments)
             case arguments:
                 sys.exit(0 if _snakemake(arguments) else 1)
     except ParlataError as error:
