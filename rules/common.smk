@@ -43,7 +43,7 @@ this_run = Run(workflow, plan)
 site = Site(workflow)
 needs = site.needs
 cluster.resubmit_while_progressing(site)
-cluster.group_small_jobs(site)
+cluster.group_small_jobs(workflow, site)
 
 
 onstart:

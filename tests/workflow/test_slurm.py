@@ -3,7 +3,8 @@
 import re
 import subprocess
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
+from itertools import pairwise
 
 import pytest
 import yaml
@@ -13,6 +14,7 @@ import toy_jobs
 from cluster import slurm, wait_for
 from parlata import ROOT
 from parlata.config.load import read_yaml
+from parlata.files import read_json
 from parlata.launcher import init
 from support import DOWNLOADS, workflow
 
@@ -23,6 +25,7 @@ IMPATIENT_PARLATA = """
 from snakemake_executor_plugin_slurm import Executor
 Executor.next_seconds_between_status_checks = property(lambda self: 0.5, lambda self, seconds: None)
 from parlata.config.load import read_yaml
+from parlata.files import read_json
 from parlata.launcher import main
 main()
 """
@@ -110,6 +113,16 @@ def test_each_rule_lands_in_its_partition_and_small_jobs_share_a_place_in_the_qu
         assert (job["Account"], job["NumTasks"], job.get("NtasksPerTRES")) == ("lab-1", "1", None), rule
     sizes = Counter(number for _, number in ran)
     assert len(sizes) < len(ran) * 0.7 and max(sizes.values()) >= 4
+
+
+def test_the_jobs_of_a_group_run_one_at_a_time(demo):
+    spans = defaultdict(list)
+    for cost in demo[0].glob("results/demo/logs/**/*.time.json"):
+        end = cost.stat().st_mtime
+        log = cost.with_name(cost.name.removesuffix("time.json") + "log")
+        spans[slurm_job(log)].append((end - read_json(cost)["seconds"], end))
+    gaps = [start - end for group in spans.values() for (_, end), (start, _) in pairwise(sorted(group))]
+    assert min(gaps) > 0
 
 
 def test_a_cancelled_training_job_is_resubmitted_and_resumes(demo, cluster):

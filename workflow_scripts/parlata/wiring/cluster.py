@@ -47,14 +47,18 @@ def _last_change(path: Path) -> float:
     return newest
 
 
-def group_small_jobs(site: Site) -> None:
+def group_small_jobs(workflow: Any, site: Site) -> None:
     """Send short jobs to the queue together, to run one after another."""
+    if workflow.remote_exec:
+        workflow.global_resources["_nodes"] = 1  # One at a time, for the group has memory for no more.
     update_groups, layered = DAG.update_groups, GroupResources.basic_layered
 
     def with_ours(dag: Any) -> None:
-        if dag.workflow.non_local_exec and dag.workflow.is_main_process:
-            settings = dag.workflow.group_settings
-            for number, jobs in enumerate(_batches(dag), 1):
+        if workflow.non_local_exec:
+            settings = workflow.group_settings
+            # On its node a group is planned again. Kept whole, it starts one Snakemake, not one for each job.
+            batches = [list(dag.needrun_jobs())] if workflow.remote_exec else _batches(dag)
+            for number, jobs in enumerate((jobs for jobs in batches if len(jobs) > 1), 1):
                 name = f"small_{number}"
                 settings.group_components = {**settings.group_components, name: len(jobs)}
                 for job in jobs:
@@ -93,7 +97,7 @@ def _batches(dag: Any) -> list[list[Any]]:
             if minutes > min(GROUP_MINUTES, job.resources.max_runtime):
                 filled.append([])
             filled[-1].append(job)
-    return [batch for filled in batches.values() for batch in filled if len(batch) > 1]
+    return [batch for filled in batches.values() for batch in filled]
 
 
 def _place(job: Any) -> frozenset[tuple[str, Any]] | None:
