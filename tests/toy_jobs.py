@@ -69,8 +69,13 @@ def scripted(data, name, done):
 
 
 def occupy(data, name, done):
+    """Stays until as many jobs as the variable TOGETHER says have started."""
     started = time.time()
-    time.sleep(1)
+    Path(f"{name}.started").touch()
+    while len(list(Path().glob("*.started"))) < int(os.environ.get("TOGETHER", 1)):
+        assert time.time() < started + 60, "No other job started."
+        time.sleep(0.05)
+    time.sleep(0.5)
     Path(done).write_text(json.dumps([os.environ.get("CUDA_VISIBLE_DEVICES"), started, time.time()]))
 
 

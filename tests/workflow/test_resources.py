@@ -100,6 +100,7 @@ run(SimpleNamespace(log=["log"], params=params, resources=resources, input=Named
 @pytest.mark.parametrize(("options", "cards"), [([], {"3"}), (["--resources", "gpu=2"], {"3", "5"})])
 def test_two_local_jobs_never_share_a_card(tmp_path, toy, monkeypatch, options, cards):
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "3,5,7")
+    monkeypatch.setenv("TOGETHER", str(len(cards)))
     arguments = ["a.done", "b.done", "c.done", "--cores=3", f"--profile={PROFILES / 'gpu'}", *options]
     toy("occupy", "megabytes=1, minutes=1, gpu=True", *arguments, startup=toy_jobs.PRETEND_GPU)
     uses = sorted(json.loads(path.read_text()) for path in tmp_path.glob("*.done"))
