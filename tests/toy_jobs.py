@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 from parlata import ROOT
+from parlata.files import ASIDE
 
 SNAKEFILE = """
 include: {common!r}
@@ -55,14 +56,14 @@ def attempts(folder, name):
 
 
 def scripted(data, name, done):
-    """Each attempt follows a letter of its name: s saves and fails, f only fails, d is done."""
+    """Each attempt follows a letter of its name: s saves and fails, h half saves, f fails, d is done."""
     asked = sys.modules["__main__"].snakemake.resources
     with Path(f"{name}.attempts").open("a") as file:
         print(json.dumps([asked.mem_mb, asked.runtime]), file=file)
     step = name[len(attempts(Path(), name)) - 1]
-    if step == "s":
+    if step in "sh":
         Path(f"{name}.saves").mkdir(exist_ok=True)
-        Path(f"{name}.saves", "state").write_text("saved")
+        Path(f"{name}.saves", "state" if step == "s" else f"{ASIDE}state").write_text("saved")
     if step != "d":
         sys.exit(1)
     Path(done).touch()

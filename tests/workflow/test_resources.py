@@ -67,7 +67,7 @@ def test_requests_follow_the_input_and_double_on_retry_up_to_the_limits(tmp_path
 
 
 def test_a_job_is_resubmitted_as_often_as_it_makes_progress_and_no_oftener(tmp_path, toy):
-    names = ("ssfssfd", "ffd", "sffd")
+    names = ("ssfssfd", "ffd", "shhd")
     toy("scripted", RESUMING, *(f"{name}.done" for name in names), "--retries=1", "-k", succeeds=False)
     assert [path.stem for path in tmp_path.glob("*.done")] == ["ssfssfd"]
     assert [len(toy_jobs.attempts(tmp_path, name)) for name in names] == [7, 2, 3]

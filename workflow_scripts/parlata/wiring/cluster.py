@@ -13,6 +13,7 @@ from snakemake.dag import DAG
 from snakemake.jobs import Job
 from snakemake.resources import GroupResources
 
+from parlata.files import ASIDE
 from parlata.wiring.resources import Site, files_under
 
 SMALL_MINUTES = 60
@@ -40,8 +41,9 @@ def resubmit_while_progressing(site: Site) -> None:
 
 
 def _last_change(path: Path) -> float:
+    """A save that was cut short does not count, or a job that dies while saving would never stop."""
     newest = 0.0
-    for file in files_under(path):
+    for file in (file for file in files_under(path) if ASIDE not in str(file)):
         with suppress(FileNotFoundError):  # SLURM reports a job's end while it may still be saving.
             newest = max(newest, file.stat().st_mtime)
     return newest
