@@ -64,7 +64,7 @@ class Stage(Settings):
     patchwork: float = Field(0, ge=0, le=20)
     """Made-up pairs for each real one, sewn from aligned phrases of different sentences."""
     guided_attention: float = Field(0, ge=0)
-    """Weight of a loss that teaches one attention head the word alignment. Not for T5."""
+    """Weight of a loss that teaches attention the word alignment. Not for T5."""
     copy_lesson: float = Field(0, ge=0, lt=1)
     """Share of the updates, at the start, spent on copying scrambled text."""
     copy_task: float = Field(0, ge=0)

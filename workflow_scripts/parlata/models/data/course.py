@@ -15,7 +15,7 @@ from parlata.tables import Languages
 
 Batch = list[Example]
 MASK = "___"
-_ENCODED_AT_ONCE = 64
+_ENCODED_AT_ONCE = 32
 _LONGEST_SEQUENCE = 1020
 _SHORT_COPY, _LONG_COPY = 8, 60
 
@@ -64,7 +64,7 @@ class Course:
         self, materials: Sequence[Material], vocabulary: Vocabulary, stage: Stage, seed: int
     ) -> None:
         self._materials, self._vocabulary, self._stage, self.seed = materials, vocabulary, stage, seed
-        self._patchworks: list[tuple[Patchwork, int]] = []
+        self._patchworks: dict[Languages, Patchwork] = {}
         if stage.guided_attention or stage.patchwork:
             self._align()
         # Counting stops at the cap, so that a trial run does not read a whole epoch.
@@ -89,24 +89,29 @@ class Course:
         for material in self._materials:
             if not material.noise:
                 by_direction[material.texts[0].direction].append(material)
-        for materials in by_direction.values():
+        for direction, materials in by_direction.items():
             texts = with_links([text for material in materials for text in material.texts])
             remaining = iter(texts)
             for material in materials:
                 material.texts = list(islice(remaining, len(material.texts)))
             if self._stage.patchwork:
-                self._patchworks.append((Patchwork(texts), round(self._stage.patchwork * len(texts))))
+                self._patchworks[direction] = Patchwork(texts)
 
     def _epoch(self, chance: random.Random) -> Iterator[Batch]:
         return fill(self._examples(chance), self._stage.batch_tokens, self._stage.batch_pairs)
 
     def _examples(self, chance: random.Random) -> Iterator[Example]:
         texts = [text for material in self._materials for text in material.draw(chance)]
-        texts += (text for patchwork, count in self._patchworks for text in patchwork.sew(count, chance))
         chance.shuffle(texts)
         for start in range(0, len(texts), _ENCODED_AT_ONCE):
             part = texts[start : start + _ENCODED_AT_ONCE]
-            examples = self._vocabulary.encode(part, self._stage.subword_dropout, chance)
+            sewn = [
+                made
+                for text in part
+                if (patchwork := self._patchworks.get(text.direction))
+                for made in patchwork.sew(int(self._stage.patchwork + chance.random()), chance)
+            ]
+            examples = self._vocabulary.encode(part + sewn, self._stage.subword_dropout, chance)
             copies = range(round(self._stage.copy_task * len(part)))
             examples += (self._copy(chance.randint(2, _LONG_COPY), chance) for _ in copies)
             chance.shuffle(examples)

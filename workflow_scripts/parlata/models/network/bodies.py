@@ -19,7 +19,7 @@ class NllbBody:
 
     def __init__(self, model: Any, source: Side, target: Side) -> None:
         self._model, self._config, self._source, self._target = model.model, model.config, source, target
-        self.source_attention: list[Any] = []  # Each decoder layer's scores, [rows, heads, target, source].
+        self.source_attention: Any = None  # The last layer's scores, [rows, heads, target, source].
 
     def __call__(self, sources: Any, targets: Any) -> Any:
         encoder, decoder = self._model.encoder, self._model.decoder
@@ -38,8 +38,9 @@ class NllbBody:
             normed = lowered(layer.self_attn_layer_norm(hidden))
             hidden = hidden + self._attend(layer.self_attn, normed, target, normed, target, causal)[0]
             normed = lowered(layer.encoder_attn_layer_norm(hidden))
-            read, scores = self._attend(layer.encoder_attn, normed, target, memory, source, across)
-            self.source_attention.append(scores)
+            read, self.source_attention = self._attend(
+                layer.encoder_attn, normed, target, memory, source, across
+            )
             hidden = hidden + read
             hidden = hidden + self._feed_forward(layer, hidden)
         return decoder.layer_norm(hidden)

@@ -96,15 +96,17 @@ class Network(torch.nn.Module):
             loss = loss + guidance * self._straying(body.source_attention, batch, source, target)
         return loss
 
-    def _straying(self, attention: list[Any], batch: Sequence[Example], source: Side, target: Side) -> Any:
-        """How far the last layer's first head is from looking at the source of the token to come."""
+    def _straying(self, attention: Any, batch: Sequence[Example], source: Side, target: Side) -> Any:
+        """How far the last layer's heads are from looking at the next token's source. One is left free."""
         links = self._joined(
             [UNLINKED if link == UNLINKED else link + column for link in one.links]
             or [UNLINKED] * len(one.target)
             for one, column in zip(batch, source.first_columns.tolist(), strict=True)
         )
-        scores = target.flat(attention[-1][:, 0]).float()
-        return cross_entropy(scores, links, ignore_index=UNLINKED, reduction="sum")
+        scores = target.flat(attention[:, :-1].transpose(1, 2)).flatten(0, 1).float()
+        heads = attention.shape[1] - 1
+        wanted = links.repeat_interleave(heads)
+        return cross_entropy(scores, wanted, ignore_index=UNLINKED, reduction="sum") / max(1, heads)
 
     def _tables(self) -> list[Any]:
         """The input embeddings and, unless it is tied to them, the output layer."""
