@@ -2,8 +2,19 @@
 
 # For a machine without a GPU.
 small:
+  base: {width: 128, feed_forward: 384, dropout: 0.05}
+  longest_input: 32
   stages:
-    - {guided_attention: 0.5, patchwork: 2, epochs: 20, max_steps: 4000}
+    - optimiser: muon
+      learning_rate: 0.008
+      warmup: 0.03
+      guided_attention: 0.5
+      patchwork: 2
+      batch_tokens: 3000
+      epochs: 20
+      max_steps: 4000
+      patience: 4
+      average: 2
 
 # For any language: an adapter on all its pairs. MADLAD-400 allows commercial use, and NLLB does not.
 nllb:

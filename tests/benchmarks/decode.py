@@ -75,7 +75,7 @@ def speed(scratch, count):
     tokenizer.save_pretrained(scratch)
     TransformersConverter(str(scratch)).convert(str(scratch / "ctranslate2"))
     model = on_device(AutoModelForSeq2SeqLM.from_pretrained(scratch))
-    write_json(scratch / RECORD, {"tokens": {}, "parameters": model.num_parameters()})
+    write_json(scratch / RECORD, {"tokens": {}, "recipe": {}, "parameters": model.num_parameters()})
     decoder = Held(scratch, os.cpu_count())
     decoder.lengths = {}
     sentences = [split_sentences(source, DIRECTION[0])[0] for source, _ in seed_pairs()[:count]]

@@ -99,6 +99,9 @@ class Recipe(Settings):
     beam: int = Field(4, ge=1)
     """Beam width for translating."""
 
+    longest_input: int = Field(400, ge=8, le=1000)
+    """A sentence of more tokens is translated in parts, cut at punctuation where possible."""
+
     def following(self, earlier: "Recipe") -> "Recipe":
         own = {key: getattr(self, key) for key in self.model_fields_set}
         return earlier.model_copy(update=own | {"after": None, "stages": [*earlier.stages, *self.stages]})

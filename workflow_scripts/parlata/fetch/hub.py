@@ -25,8 +25,7 @@ def locate(model: str, revision: str | None = None) -> tuple[Path, str]:
             snapshot_download(model, revision=snapshot.name, allow_patterns=pickled)
     except (OSError, ValueError) as error:
         raise ParlataError(
-            f"The model '{model}' is not a folder and could not be downloaded. Run the target 'fetch' "
-            f"where there is a network, or name a folder that holds it. The cause: {error}"
+            f"The model '{model}' is not a folder and could not be downloaded: {error}"
         ) from error
     return snapshot, snapshot.name
 

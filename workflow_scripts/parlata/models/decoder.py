@@ -22,7 +22,7 @@ from parlata.text.tidy import tidy
 log = logging.getLogger(__name__)
 _BATCH_TOKENS = {"cpu": 1500, "cuda": 3000}
 _MOST_IN_A_BATCH = 64
-_MAX_SOURCE_TOKENS = 400
+_LONGEST_INPUT = 400
 _LARGE = 20_000_000  # Weights. Smaller models gain little from quantising, and lose more.
 
 
@@ -37,8 +37,10 @@ class Decoder:
             # CTranslate2 is built for CUDA 12, whatever torch brings, and does not look in this package.
             for library in Path(sysconfig.get_path("platlib")).glob("nvidia/cublas/lib/libcublas.so.12"):
                 ctypes.CDLL(str(library), ctypes.RTLD_GLOBAL)
+        record = read_json(folder / RECORD)
+        self._longest_input = record["recipe"].get("longest_input", _LONGEST_INPUT)
         precision = "float32"
-        if not exact and read_json(folder / RECORD)["parameters"] > _LARGE:
+        if not exact and record["parameters"] > _LARGE:
             supported = ctranslate2.get_supported_compute_types(self._device)
             # T5 overflows float16.
             half = "bfloat16" if self.vocabulary.conventions.prefix else "float16"
@@ -91,15 +93,15 @@ class Decoder:
         return 1, _output_limit(batch[0])
 
     def _parts(self, sentence: str, direction: Languages) -> Iterator[Example]:
-        """A sentence that is too long for the model goes in halves, rather than being cut off."""
+        """A sentence that is too long for the model goes in parts, rather than being cut off."""
         (example,) = self.vocabulary.encode([Text(sentence, "", direction)])
-        if len(example.source) <= _MAX_SOURCE_TOKENS:
+        if len(example.source) <= self._longest_input or (
+            " " not in sentence and len(example.source) <= _LONGEST_INPUT
+        ):
             yield example
-            return
-        half = len(sentence) // 2
-        middle = sentence.find(" ", half, half + half // 2) + 1 or half
-        for part in (sentence[:middle], sentence[middle:]):
-            yield from self._parts(part.strip(), direction)
+        else:
+            for part in halves(sentence):
+                yield from self._parts(part, direction)
 
     def _in_batches(self, examples: list[Example], work: Callable[[Any], list[Any]], label: str) -> list[Any]:
         """Batches of similar lengths, longest first, so that the cores finish together."""
@@ -139,6 +141,22 @@ class Decoder:
         if not example.lemmas:
             return tokens
         return [f"{token}\uffe8{lemma}" for token, lemma in zip(tokens, example.lemmas, strict=True)]
+
+
+def halves(sentence: str) -> tuple[str, str]:
+    """Cut near the middle: best after punctuation, then between a long word and a short one, which leads."""
+    words = sentence.split(" ")
+    if len(words) == 1:
+        return sentence[: len(sentence) // 2], sentence[len(sentence) // 2 :]
+
+    def cost(at: int) -> float:
+        before, after = words[at - 1], words[at]
+        is_pause = before[-1] in ",;:)" or after[0] == "("
+        harm = 0 if is_pause else 0.2 if len(before) > 3 >= len(after) else 0.35 if len(before) > 3 else 0.5
+        return harm + abs(at / len(words) - 0.5)
+
+    at = min(range(1, len(words)), key=cost)
+    return " ".join(words[:at]), " ".join(words[at:])
 
 
 def _output_limit(example: Example) -> int:

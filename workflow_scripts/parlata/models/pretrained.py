@@ -1,8 +1,9 @@
 """Give a pretrained model the language tokens and the characters that it lacks."""
 
+import logging
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from parlata.files import read_json, write_json
 from parlata.models.vocabulary import Conventions, name_in, prefix_for
 from parlata.text.languages import language
 
+log = logging.getLogger(__name__)
 _ARCHITECTURES = ("m2m_100", "t5")
 _MADLAD_PREFIX, _T5_PREFIX = "<2{target_code}>", "translate {source} to {target}:"
 _LOOK_ALIKE = dict.fromkeys("«»“”„", '"') | dict.fromkeys("‘’‚ʼ", "'") | dict.fromkeys("‐‒–—―", "-")
@@ -101,16 +103,13 @@ def _nllb_token(code: str, known: dict[str, int]) -> str:
     return scripts[0] if len(scripts) == 1 else token
 
 
-def _relatives(code: str, token: Any, known: dict[str, int]) -> list[int]:
+def _relatives(code: str, token: Callable[[str], str], known: dict[str, int]) -> list[int]:
     """A relative that the base lacks too stands for its own relatives."""
     found = []
     for relative in language(code).relatives:
         stand_ins = [relative] if token(relative) in known else language(relative).relatives
         if not (ids := [known[token(other)] for other in stand_ins if token(other) in known]):
-            raise ParlataError(
-                f"The base has no token '{token(relative)}' for '{relative}', a relative of '{code}'. "
-                f"Correct 'relatives' in resources/languages/{code}/pack.yaml."
-            )
+            log.warning("The base lacks '%s' too, so '%s' starts from its other relatives", relative, code)
         found += ids
     if not found:
         raise ParlataError(

@@ -17,7 +17,6 @@ _PAIRS_AT_ONCE = 20_000  # Bounds the aligner's memory.
 _LONGEST_PHRASE = 60  # Characters.
 _PATCHES, _PHRASES_IN_A_PATCH = (1, 8), (1, 3)
 _KEPT_AS_IT_IS = 0.1
-RARE = 0.5
 
 
 def with_links(texts: Sequence[Text]) -> list[Text]:
@@ -62,7 +61,7 @@ class Patchwork:
         self._phrases = [phrase for text in texts for phrase in cut(text) if _is_sound(phrase)]
         # Rare phrases are what a model has yet to learn, and are most like those that it will meet.
         counts = Counter(phrase.source for phrase in self._phrases)
-        self._weights = list(accumulate(counts[phrase.source] ** -RARE for phrase in self._phrases))
+        self._weights = list(accumulate(counts[phrase.source] ** -0.5 for phrase in self._phrases))
 
     def sew(self, count: int, chance: random.Random) -> list[Text]:
         return [self._one(chance) for _ in range(count if self._phrases else 0)]
