@@ -5,7 +5,8 @@ small:
   base: {width: 128, feed_forward: 384, dropout: 0.05}
   longest_input: 32
   stages:
-    - optimiser: muon
+    - data: [{type: parallel, limit: 30000}] # It has no time to read more.
+      optimiser: muon
       learning_rate: 0.008
       warmup: 0.03
       guided_attention: 0.5

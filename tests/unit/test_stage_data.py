@@ -17,7 +17,7 @@ from parlata.files import read_json
 from parlata.models import back_translation
 from parlata.models.data.course import MASK, Course, Material, fill
 from parlata.models.data.phrases import Patchwork, cut, with_links
-from parlata.models.decoder import Decoder
+from parlata.models.decoder import Decoder, halves
 from parlata.models.network.dropout import dropout
 from parlata.models.network.packing import pack
 from parlata.models.synthetic import fault, select_synthetic
@@ -170,3 +170,14 @@ def test_back_translation_and_scoring_resume_but_never_from_other_work(tmp_path,
         run("killed")
     assert run("killed") == (whole, 2 if dying == "translate" else 6)
     assert run("killed", beam=2)[1] == 0
+
+
+@given(st.lists(st.text("ab,(", min_size=2, max_size=9), min_size=1))
+def test_a_long_sentence_is_halved_with_nothing_lost(words):
+    first, second = halves(sentence := " ".join(words))
+    assert first and second and (" " if len(words) > 1 else "").join((first, second)) == sentence
+
+
+def test_halves_are_cut_at_a_pause_or_before_a_little_word():
+    assert halves("Quannu chiovi, li turri antichi parunu niuri")[0] == "Quannu chiovi,"
+    assert halves("Li turri di lu casteddu parunu niuri")[0] == "Li turri"

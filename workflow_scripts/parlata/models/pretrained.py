@@ -27,6 +27,8 @@ def extend_tokenizer(
     """Save the tokenizer in `folder`, with no old id moved. Return its conventions, and what was added."""
     tokenizer, is_t5 = _open(base)
     known = tokenizer.get_vocab()
+    if sorted(known.values()) != [*range(len(known))]:
+        raise ParlataError(f"The tokenizer in {base} skips or repeats ids, so tokens cannot be added to it.")
     if is_t5:
         prefix = prefix or (_MADLAD_PREFIX if "<2en>" in known else _T5_PREFIX)
     elif prefix:
