@@ -107,7 +107,7 @@ def run(scratch, arguments):
         figures, seconds, stock = quality(Path(arguments[0]), tuple(arguments[1].split("-")), *arguments[2:])
     else:
         figures, seconds, stock = speed(
-            scratch, int(arguments[0]) if arguments else 500 if DEVICE == "cuda" else 48
+            scratch, int(arguments[0]) if arguments else 500 if DEVICE == "cuda" else 16
         )
     times = {"seconds": round(seconds, 1), "stock_seconds": round(stock, 1)}
     return {"device": DEVICE, **figures, **times, "ratio": round(stock / seconds, 2)}

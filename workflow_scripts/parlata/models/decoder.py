@@ -2,6 +2,7 @@
 
 import ctypes
 import logging
+import math
 import sysconfig
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -108,9 +109,9 @@ class Decoder:
         order = sorted(range(len(examples)), key=lambda index: -len(examples[index].source))
         batches = []
         remaining = [examples[index] for index in order]
-        at = 0
+        at, most = 0, min(_MOST_IN_A_BATCH, math.ceil(len(examples) / self._workers))
         while at < len(remaining):
-            size = min(_MOST_IN_A_BATCH, max(1, _BATCH_TOKENS[self._device] // len(remaining[at].source)))
+            size = min(most, max(1, _BATCH_TOKENS[self._device] // len(remaining[at].source)))
             batches.append(remaining[at : at + size])
             at += size
         with ThreadPoolExecutor(self._workers) as pool:

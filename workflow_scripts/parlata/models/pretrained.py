@@ -16,7 +16,6 @@ from parlata.models.vocabulary import Conventions, name_in, prefix_for
 from parlata.text.languages import language
 
 log = logging.getLogger(__name__)
-_ARCHITECTURES = ("m2m_100", "t5")
 _MADLAD_PREFIX, _T5_PREFIX = "<2{target_code}>", "translate {source} to {target}:"
 _LOOK_ALIKE = dict.fromkeys("«»“”„", '"') | dict.fromkeys("‘’‚ʼ", "'") | dict.fromkeys("‐‒–—―", "-")
 
@@ -87,13 +86,14 @@ def load_extended(base: Path, record: dict[str, Any]) -> tuple[Any, slice]:
 
 def _open(base: Path) -> tuple[Any, bool]:
     try:
-        architecture = AutoConfig.from_pretrained(base).model_type
+        config = AutoConfig.from_pretrained(base)
         tokenizer = AutoTokenizer.from_pretrained(base)
     except (OSError, ValueError) as error:
         raise ParlataError(f"{base} is not a model that transformers can load: {error}") from error
-    if architecture not in _ARCHITECTURES or not hasattr(tokenizer, "backend_tokenizer"):
-        raise ParlataError(f"{base} is a '{architecture}' model, and neither NLLB nor T5.")
-    return tokenizer, architecture == "t5"
+    is_nllb = config.model_type == "m2m_100" and config.activation_function == "relu"
+    if not (is_nllb or config.model_type == "t5") or not hasattr(tokenizer, "backend_tokenizer"):
+        raise ParlataError(f"{base} is a '{config.model_type}' model, and neither NLLB nor T5.")
+    return tokenizer, not is_nllb
 
 
 def _nllb_token(code: str, known: dict[str, int]) -> str:
