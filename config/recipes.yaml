@@ -2,15 +2,17 @@
 
 # For a machine without a GPU.
 small:
-  base: {width: 128, feed_forward: 384, dropout: 0.05}
-  longest_input: 32
+  base: {width: 128, feed_forward: 384, dropout: 0}
+  longest_input: 24
   stages:
     - data: [{type: parallel, limit: 30000}] # It has no time to read more.
       optimiser: muon
       learning_rate: 0.008
       warmup: 0.03
       guided_attention: 0.5
-      patchwork: 2
+      patchwork: 3
+      misspelling: 0.25
+      subword_dropout: 0.03
       batch_tokens: 3000
       epochs: 20
       max_steps: 4000

@@ -92,7 +92,7 @@ def test_any_pairs_can_be_linked_cut_and_encoded(pairs):
     texts = with_links([Text(*(" ".join(side.split()) or "a" for side in pair), WAY) for pair in pairs])
     for text in texts:
         assert tuple(" ".join(phrase[side] for phrase in cut(text)) for side in (0, 1)) == text[:2]
-    stage = Stage(patchwork=2, guided_attention=1, subword_dropout=0.1, epochs=1)
+    stage = Stage(patchwork=2, misspelling=0.5, guided_attention=1, subword_dropout=0.1, epochs=1)
     for example in next(Course([Material(texts)], Vocabulary.of_folder(STORED), stage, 0).batches()):
         assert len(example.links) in (0, len(example.target)) and max([0, *example.links]) < len(
             example.source

@@ -63,6 +63,8 @@ class Stage(Settings):
     """BPE-dropout: the share of the merges that are left out, drawn anew for every few sentences."""
     patchwork: float = Field(0, ge=0, le=20)
     """Made-up pairs for each real one, sewn from aligned phrases of different sentences."""
+    misspelling: float = Field(0, ge=0, le=1)
+    """Share of a patchwork's source phrases in which one letter is changed."""
     guided_attention: float = Field(0, ge=0)
     """Weight of a loss that teaches attention the word alignment. Not for T5."""
     copy_lesson: float = Field(0, ge=0, lt=1)

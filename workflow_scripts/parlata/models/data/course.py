@@ -95,7 +95,7 @@ class Course:
             for material in materials:
                 material.texts = list(islice(remaining, len(material.texts)))
             if self._stage.patchwork:
-                self._patchworks[direction] = Patchwork(texts)
+                self._patchworks[direction] = Patchwork(texts, self._stage.misspelling)
 
     def _epoch(self, chance: random.Random) -> Iterator[Batch]:
         return fill(self._examples(chance), self._stage.batch_tokens, self._stage.batch_pairs)

@@ -5,6 +5,7 @@ A small model learns its few sentences by heart. A patchwork's next phrase can b
 
 import random
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
@@ -17,6 +18,7 @@ _PAIRS_AT_ONCE = 20_000  # Bounds the aligner's memory.
 _LONGEST_PHRASE = 60  # Characters.
 _PATCHES, _PHRASES_IN_A_PATCH = (1, 8), (1, 3)
 _KEPT_AS_IT_IS = 0.1
+_VOWELS, _CONSONANTS = "aeiouaeiouàèìòù", "bcdfgjlmnprstvz"
 
 
 def with_links(texts: Sequence[Text]) -> list[Text]:
@@ -57,7 +59,8 @@ def cut(text: Text) -> list[Text]:
 class Patchwork:
     """Sews pairs of one direction."""
 
-    def __init__(self, texts: Sequence[Text]) -> None:
+    def __init__(self, texts: Sequence[Text], misspelling: float = 0) -> None:
+        self._misspelling = misspelling
         self._phrases = [phrase for text in texts for phrase in cut(text) if _is_sound(phrase)]
         # Rare phrases are what a model has yet to learn, and are most like those that it will meet.
         counts = Counter(phrase.source for phrase in self._phrases)
@@ -79,6 +82,8 @@ class Patchwork:
         links: list[Link] = []
         source = target = ""
         for phrase in phrases:
+            if phrase.source.islower() and chance.random() < self._misspelling:
+                phrase = _misspelled(phrase, chance)
             links += _shifted(phrase.links, len(source), len(target))
             source, target = f"{source}{phrase.source} ", f"{target}{phrase.target} "
         return Text(source[:-1], target[:-1], phrases[0].direction, links)
@@ -98,6 +103,24 @@ def _name(phrase: Text, chance: random.Random) -> Text:
     else:
         word = str(int(10 ** chance.uniform(0, 4)))
     return Text(word, word, phrase.direction, [(0, len(word), 0, len(word))])
+
+
+def _misspelled(phrase: Text, chance: random.Random) -> Text:
+    """One letter of the source is doubled, made single, changed or given another accent, as writers differ."""
+    source = phrase.source
+    at = chance.randrange(len(source))
+    if not source[at].isalpha():
+        return phrase
+    letter, plain = source[at], unicodedata.normalize("NFD", source[at])[0]
+    if source[at - 1 : at] == letter or source[at + 1 : at + 2] == letter:
+        written = ""
+    elif plain != letter:
+        written = plain
+    else:
+        written = chance.choice(_VOWELS if letter in _VOWELS else [letter * 2, chance.choice(_CONSONANTS)])
+    grown = len(written) - 1
+    links = [(a + grown * (a > at), b + grown * (b > at), c, d) for a, b, c, d in phrase.links]
+    return phrase._replace(source=source[:at] + written + source[at + 1 :], links=links)
 
 
 def _shifted(links: Iterable[Link], source: int, target: int) -> list[Link]:
