@@ -1,5 +1,6 @@
 # `./run demo`. The sample is model-written; see resources/demo/README.md.
 results: results/demo
+max_steps: 60
 languages:
   scn:
     sources:

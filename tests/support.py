@@ -1,5 +1,6 @@
 """What tests and benchmarks share."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -36,13 +37,14 @@ def command(folder, *arguments, config=None):
     return [*SNAKEMAKE, f"--directory={folder}", *map(str, arguments), *own]
 
 
-def workflow(folder, *arguments, config=None, succeeds=True):
+def workflow(folder, *arguments, config=None, succeeds=True, environment=None):
     """Run the workflow in `folder`, check how it ended, and return all that it printed."""
     run = subprocess.run(
         command(folder, *arguments, config=config),
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
+        env=os.environ | (environment or {}),
     )
     assert (run.returncode == 0) == succeeds, run.stdout
     return run.stdout

@@ -11,6 +11,7 @@ from parlata.files import read_json, write_lines
 from parlata.tables import read_pairs, read_table, write_table
 from support import workflow
 from tiny_models import WORDS, pairs
+from warm import warm_jobs
 
 PIEDMONTESE = ["averaged-token", "mt", "dae-50k-mt", "dae-full-mt"]
 SICILIAN = [name for name in read_yaml(ROOT / "config/recipes.yaml") if name not in PIEDMONTESE]
@@ -65,8 +66,9 @@ def finished(tmp_path_factory):
         "back_translation_shards": 1,
     }
     models = [f"results/{lang}/models/{name}" for lang, names in recipes().items() for name in names]
-    plan = workflow(folder, *models, "export", config=config)
-    return folder / "results", plan
+    with warm_jobs(folder) as environment:
+        workflow(folder, *models, "export", config=config, environment=environment)
+    return folder / "results"
 
 
 def recipes():
@@ -74,7 +76,7 @@ def recipes():
 
 
 def record(finished, lang, name):
-    return read_json(finished[0] / lang / "models" / name / "training.json")
+    return read_json(finished / lang / "models" / name / "training.json")
 
 
 @pytest.mark.parametrize(
@@ -92,13 +94,11 @@ def test_recipes_that_begin_alike_share_those_jobs(finished):
     keys = {name: [stage["key"] for stage in record(finished, "scn", name)["stages"]] for name in SICILIAN}
     assert keys["back-translation"][:1] == keys["bidirectional"]
     assert keys["final"][0] == keys["ablation-three-changes"][0] == keys["ablation-replay"][0]
-    assert len(list(finished[0].glob("scn/training/stages/*"))) == len(
-        {k for one in keys.values() for k in one}
-    )
+    assert len(list(finished.glob("scn/training/stages/*"))) == len({k for one in keys.values() for k in one})
 
 
 def test_synthetic_pairs_are_translations_and_leak_nothing(finished):
-    tables = finished[0].glob("scn/training/synthetic/*/train.tsv")
+    tables = finished.glob("scn/training/synthetic/*/train.tsv")
     made = [pair.texts for table in tables for pair in read_pairs(table)]
     meanings = {word: index for words in WORDS.values() for index, word in enumerate(words)}
     alike = [
@@ -110,7 +110,7 @@ def test_synthetic_pairs_are_translations_and_leak_nothing(finished):
 
 
 def test_an_untrained_direction_is_scored_beside_the_base_and_each_seed_is_a_model(finished):
-    scored = {(row["direction"], row["model"]) for row in read_table(finished[0] / "pms/scores.tsv")}
+    scored = {(row["direction"], row["model"]) for row in read_table(finished / "pms/scores.tsv")}
     both = {(direction, name) for direction in ("ita-pms", "pms-ita") for name in ("copy", "mt", "mt.seed14")}
     assert scored == both | {("pms-ita", "mt.base")}
     assert (
@@ -120,9 +120,9 @@ def test_an_untrained_direction_is_scored_beside_the_base_and_each_seed_is_a_mod
 
 
 def test_the_exported_card_gives_data_settings_scores_and_licence(finished):
-    card = (finished[0] / "pms/exports/mt/README.md").read_text()
+    card = (finished / "pms/exports/mt/README.md").read_text()
     made = record(finished, "pms", "mt")
-    (score, *_) = (row for row in read_table(finished[0] / "pms/scores.tsv") if row["model"] == "mt")
+    (score, *_) = (row for row in read_table(finished / "pms/scores.tsv") if row["model"] == "mt")
     assert made["added_tokens"] == ["pms_Latn"] and "ë" in made["added_characters"]
     for part in (
         made["base"]["revision"],
@@ -132,4 +132,4 @@ def test_the_exported_card_gives_data_settings_scores_and_licence(finished):
     ):
         assert part in card
     assert r"| wiki | CC0 \| toy \<text\> |" in card
-    assert (finished[0] / "pms/exports/mt/ctranslate2/model.bin").exists()
+    assert (finished / "pms/exports/mt/ctranslate2/model.bin").exists()

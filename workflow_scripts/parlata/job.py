@@ -40,7 +40,7 @@ def run(snakemake: Any) -> None:
     cost.unlink(missing_ok=True)
     _start_log(snakemake.log[0])
     # By default torch's threads spin while they wait, and training crawls if another program takes a core.
-    os.environ.setdefault("GOMP_SPINCOUNT", "30000")
+    os.environ.setdefault("GOMP_SPINCOUNT", "3000")
     is_download = snakemake.params.job["function"].startswith("parlata.fetch.")
     if not is_download:
         os.environ["HF_HUB_OFFLINE"] = "1"

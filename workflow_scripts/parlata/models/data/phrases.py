@@ -106,7 +106,7 @@ def _name(phrase: Text, chance: random.Random) -> Text:
 
 
 def _misspelled(phrase: Text, chance: random.Random) -> Text:
-    """One letter of the source is doubled, made single, changed or given another accent, as writers differ."""
+    """One letter of the source is doubled, made single, changed or stripped of its accent."""
     source = phrase.source
     at = chance.randrange(len(source))
     if not source[at].isalpha():
