@@ -164,7 +164,10 @@ class Project:
         parts = [Part(data=stage.all_data()[0], direction=way) for way in ways]
         tables = [self.folder / "train.tsv"] * 2, parts, [self.folder / "valid.tsv"] * 2, parts
         folder, saves = (self.folder / f"{kind}{len(self.stages)}" for kind in ("stage", "saves"))
-        train_stage(stage, 13, self.vocabulary, self.stages, *tables, saves, "code", 1, folder, self.located)
+        try:
+            train_stage(stage, 13, self.vocabulary, self.stages, *tables, saves, "", 1, folder, self.located)
+        finally:
+            torch.set_flush_denormal(False)  # The job sets it for its process, which other tests share here.
         self.stages.append(folder)
         return folder
 

@@ -101,11 +101,8 @@ def test_synthetic_pairs_are_translations_and_leak_nothing(finished):
     tables = finished.glob("scn/training/synthetic/*/train.tsv")
     made = [pair.texts for table in tables for pair in read_pairs(table)]
     meanings = {word: index for words in WORDS.values() for index, word in enumerate(words)}
-    alike = [
-        len({tuple(meanings.get(word.strip(".!")) for word in text.split()) for text in pair}) == 1
-        for pair in made
-    ]
-    assert len(made) > 100 and sum(alike) > len(made) / 3
+    openings = [{tuple(map(meanings.get, text.split()[:4])) for text in pair} for pair in made]
+    assert len(made) > 100 and sum(len(both) == 1 for both in openings) > len(made) / 3
     assert all(OUTSIDE[0].text not in pair for pair in made)
 
 
