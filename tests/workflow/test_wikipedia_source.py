@@ -136,6 +136,7 @@ def test_a_noisy_table_is_rescored(project):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("language", "precision", "recall"), [("scn", 0.96, 0.93), ("pms", 0.95, 0.80)])
 def test_accuracy_on_the_reference_wikis(project, language, precision, recall):
     folder = shared(f"bench/wiki-{language}")
