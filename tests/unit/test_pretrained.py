@@ -163,7 +163,7 @@ def test_the_live_reloaded_merged_and_converted_models_agree(base, tmp_path, mon
         expected = live[-1].eval().loss(batch).item()
         assert stock_loss(merged, batch).item() == pytest.approx(expected, rel=1e-4)
 
-    decoder = Decoder(folder, 1, exact=True)
+    decoder = Decoder(folder, 1)
     scores = decoder.score(SOURCES, [pair.partner_text for pair in UNSEEN], INTO)
     lengths = (live[-1].predicted([example]) for example in batch)
     assert sum(map(float.__mul__, scores, lengths)) == pytest.approx(expected, rel=1e-4)

@@ -28,8 +28,7 @@ _LARGE = 20_000_000  # Weights. Smaller models gain little from quantising, and 
 
 
 class Decoder:
-    def __init__(self, folder: Path, threads: int, exact: bool = False) -> None:
-        """Unless `exact`, a large model runs in int8."""
+    def __init__(self, folder: Path, threads: int) -> None:
         if not (folder / RECORD).exists() or not (folder / "ctranslate2").is_dir():
             raise ParlataError(f"{folder} is not a finished model: it lacks {RECORD} or ctranslate2/.")
         self.vocabulary = Vocabulary.of_folder(folder)
@@ -41,7 +40,7 @@ class Decoder:
         record = read_json(folder / RECORD)
         self._longest_input = record["recipe"].get("longest_input", _LONGEST_INPUT)
         precision = "float32"
-        if not exact and record["parameters"] > _LARGE:
+        if record["parameters"] > _LARGE:
             supported = ctranslate2.get_supported_compute_types(self._device)
             # T5 overflows float16.
             half = "bfloat16" if self.vocabulary.conventions.prefix else "float16"

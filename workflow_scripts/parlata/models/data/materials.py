@@ -14,7 +14,7 @@ from parlata.files import short_digest
 from parlata.models.data.course import Material
 from parlata.models.data.sample import fixed_sample, sentences_in
 from parlata.models.vocabulary import Example, Text, Vocabulary
-from parlata.tables import Languages, read_pairs, table_languages
+from parlata.tables import Languages, read_pairs, read_versions
 
 _MEASURED_AT_ONCE = 10_000
 
@@ -62,8 +62,7 @@ class Reader:
         """Denoising is validated on the same damage each time."""
         noise = part.data if isinstance(part.data, Denoising) else None
         if noise:
-            first = table_languages(table).index(part.direction[0])
-            pairs: list[Sequence[str]] = [[pair.texts[first]] * 2 for pair in read_pairs(table)]
+            pairs = [(text, text) for text, *_ in read_versions(table, part.direction[0])]
         else:
             pairs = [pair.texts for pair in read_pairs(table, part.direction)]
         material = Material(self._fitting(pairs, part.direction), noise=noise)
