@@ -5,6 +5,7 @@ or start-up: each trains for two epochs, and the second is timed. Sockeye is ins
 """
 
 import os
+import random
 import subprocess
 import sys
 import time
@@ -14,7 +15,7 @@ from parlata import ROOT
 from parlata.config.load import read_yaml
 from parlata.config.recipes import Recipe
 from parlata.files import write_json, write_lines
-from parlata.models.data.course import fill
+from parlata.models.data.course import fill_evenly
 from parlata.models.network.device import Device
 from parlata.models.network.network import Network
 from parlata.models.scratch import new_model
@@ -50,7 +51,7 @@ def ours(examples, size):
     trainer = Trainer(network, device, stage, pretrained=False)
     for _ in range(2):
         start = time.perf_counter()
-        for batch in fill(examples, stage.batch_tokens):
+        for batch in fill_evenly(examples, stage.batch_tokens, random.Random(0)):
             trainer.update(batch, stage.learning_rate)
         wait()
     # Sockeye has no language tokens, so ours are not counted.

@@ -15,7 +15,7 @@ from parlata.config.stage_data import Denoising, ParallelData, Selection
 from parlata.corpus.training import MONO_COLUMNS
 from parlata.files import read_json
 from parlata.models import back_translation
-from parlata.models.data.course import MASK, Course, Material, fill
+from parlata.models.data.course import MASK, Course, Material, fill, fill_evenly
 from parlata.models.data.phrases import Patchwork, cut, with_links
 from parlata.models.decoder import Decoder, halves
 from parlata.models.network.dropout import dropout
@@ -36,6 +36,15 @@ def test_batches_hold_every_example_within_the_budget(lengths, tokens):
     batches = list(fill(examples, tokens))
     assert [example for batch in batches for example in batch] == examples
     assert all(len(batch) == 1 or sum(example.size for example in batch) <= tokens for batch in batches)
+    even = list(fill_evenly(examples, tokens, random.Random(0)))
+    assert sorted(example for batch in even for example in batch) == sorted(examples)
+    assert all(len(batch) == 1 or sum(example.size for example in batch) <= tokens for batch in even)
+
+
+def test_even_batches_keep_short_examples_from_long_ones():
+    examples = [Example([0] * length, [0] * length) for length in (5, 50) * 200]
+    batches = list(fill_evenly(examples, 1000, random.Random(0)))
+    assert sum(len({example.longest for example in batch}) > 1 for batch in batches) <= 3 < len(batches) / 5
 
 
 @given(LENGTHS)

@@ -1,5 +1,6 @@
 """Optimisers, and the schedule of their rate."""
 
+from collections import defaultdict
 from typing import Any
 
 import torch
@@ -33,16 +34,24 @@ class _Muon(torch.optim.Optimizer):
     @torch.no_grad()
     def step(self) -> None:
         (group,) = self.param_groups
+        by_shape = defaultdict(list)
         for weight in group["params"]:
             momentum = self.state[weight].setdefault("momentum", torch.zeros_like(weight))
             update = weight.grad.lerp(momentum.lerp_(weight.grad, 1 - self.MOMENTUM), self.MOMENTUM)
-            tall = len(weight) > len(weight.T)
-            update = (update.T if tall else update) / (update.norm() + 1e-12)
-            for _ in range(self.ROUNDS):  # Newton-Schulz, with Keller Jordan's coefficients.
-                gram = update @ update.T
-                update = torch.addmm(
-                    update, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), update, beta=3.4445
-                )
-            # This scale gives the update the size of AdamW's, so that one rate serves both.
-            weight.mul_(1 - group["lr"] * self.DECAY)
-            weight.add_(update.T if tall else update, alpha=-0.2 * group["lr"] * max(weight.shape) ** 0.5)
+            wide = (weight.T, update.T) if len(weight) > len(weight.T) else (weight, update)
+            by_shape[wide[0].shape].append(wide)
+        for (_, width), alike in by_shape.items():
+            weights, updates = zip(*alike, strict=True)
+            for weight, update in zip(weights, self._orthogonal(torch.stack(updates)), strict=True):
+                # This scale gives the update the size of AdamW's, so that one rate serves both.
+                weight.mul_(1 - group["lr"] * self.DECAY).add_(update, alpha=-0.2 * group["lr"] * width**0.5)
+
+    def _orthogonal(self, updates: Any) -> Any:
+        """Newton-Schulz on a stack of matrices, with Keller Jordan's coefficients."""
+        updates /= updates.norm(dim=(1, 2), keepdim=True) + 1e-12
+        for _ in range(self.ROUNDS):
+            gram = updates @ updates.mT
+            factor = torch.baddbmm(gram, gram, gram, beta=-4.775, alpha=2.0315)
+            factor.diagonal(dim1=1, dim2=2).add_(3.4445)
+            updates = factor @ updates
+        return updates

@@ -16,6 +16,7 @@ from parlata.tables import Languages
 Batch = list[Example]
 MASK = "___"
 _ENCODED_AT_ONCE = 32
+_BATCHES_SORTED_TOGETHER = 16
 _LONGEST_SEQUENCE = 1020
 _SHORT_COPY, _LONG_COPY = 8, 60
 
@@ -55,6 +56,17 @@ def fill(examples: Iterable[Example], tokens: float, pairs: int | None = None) -
         size += example.size
     if batch:
         yield batch
+
+
+def fill_evenly(examples: Iterable[Example], tokens: int, chance: random.Random) -> Iterator[Batch]:
+    """Batches of similar lengths: attention costs every token as much as the batch's longest example."""
+    left: Batch = []
+    for pool in fill(examples, tokens * _BATCHES_SORTED_TOGETHER):
+        *whole, left = fill(sorted(left + pool, key=lambda example: -example.longest), tokens)
+        chance.shuffle(whole)
+        yield from whole
+    if left:
+        yield left
 
 
 class Course:
@@ -98,7 +110,8 @@ class Course:
                 self._patchworks[direction] = Patchwork(texts, self._stage.misspelling)
 
     def _epoch(self, chance: random.Random) -> Iterator[Batch]:
-        return fill(self._examples(chance), self._stage.batch_tokens, self._stage.batch_pairs)
+        examples, tokens, pairs = self._examples(chance), self._stage.batch_tokens, self._stage.batch_pairs
+        return fill(examples, tokens, pairs) if pairs else fill_evenly(examples, tokens, chance)
 
     def _examples(self, chance: random.Random) -> Iterator[Example]:
         texts = [text for material in self._materials for text in material.draw(chance)]

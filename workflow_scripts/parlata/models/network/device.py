@@ -1,5 +1,7 @@
 """The precision and the size of micro-batch that suit this machine."""
 
+import ctypes
+import platform
 from typing import Any
 
 import torch
@@ -7,12 +9,14 @@ import torch
 from parlata.models.network.network import Network
 
 _CPU_ACTIVATION_BYTES = 3 << 30
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
 class Device:
     def __init__(self, network: Network, precision: Any = None) -> None:
         """Move the network here. Its frozen weights take the lower precision; trained ones stay float32."""
         self.name = "cuda" if torch.cuda.is_available() else "cpu"
+        _keep_freed_memory()
         config = network.model.config
         self.precision = precision or _precision(self.name, config.model_type)
         for weight in network.parameters():
@@ -34,6 +38,14 @@ class Device:
     def __str__(self) -> str:
         precision = str(self.precision).removeprefix("torch.")
         return f"{self.name} in {precision}, with micro-batches of up to {self.micro_batch_tokens} tokens"
+
+
+def _keep_freed_memory() -> None:
+    """glibc would hand each update's tensors back to the system, and fault their pages in again."""
+    if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_MMAP_THRESHOLD, 32 << 20)
+        mallopt(_M_TRIM_THRESHOLD, 1 << 30)
 
 
 def _precision(device: str, architecture: str) -> Any:
