@@ -9,7 +9,7 @@ sys.path.insert(0, str(Path(workflow.basedir, "workflow_scripts")))
 
 from parlata import PROJECT_FILE, ROOT
 from parlata.config.base import LANGUAGE, NAME
-from parlata.config.load import read_yaml
+from parlata.config.reading import read_yaml
 from parlata.errors import ParlataError
 from parlata.wiring import cluster, targets
 from parlata.wiring.code import job, packs

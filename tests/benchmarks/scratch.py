@@ -12,7 +12,7 @@ import time
 
 from benchmarks._nllb import DEVICE, real_examples, wait
 from parlata import ROOT
-from parlata.config.load import read_yaml
+from parlata.config.reading import read_yaml
 from parlata.config.recipes import Recipe
 from parlata.files import write_json, write_lines
 from parlata.models.data.course import fill_evenly

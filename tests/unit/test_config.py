@@ -2,7 +2,8 @@ import pytest
 import yaml
 
 from parlata import ROOT
-from parlata.config.load import load_config, read_yaml
+from parlata.config.load import load_config
+from parlata.config.reading import read_yaml
 from parlata.config.reference import generated_files
 from parlata.errors import ParlataError
 from parlata.text.languages import PACKS, language

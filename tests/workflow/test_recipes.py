@@ -6,7 +6,7 @@ import pytest
 
 import tiny_models
 from parlata import ROOT
-from parlata.config.load import read_yaml
+from parlata.config.reading import read_yaml
 from parlata.files import read_json, write_lines
 from parlata.tables import read_pairs, read_table, write_table
 from support import workflow

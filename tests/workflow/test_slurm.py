@@ -13,7 +13,7 @@ import invented
 import toy_jobs
 from cluster import slurm, wait_for
 from parlata import ROOT
-from parlata.config.load import read_yaml
+from parlata.config.reading import read_yaml
 from parlata.files import read_json
 from parlata.launcher import init
 from support import DOWNLOADS, workflow
@@ -24,7 +24,7 @@ CORPORA = ["results/demo/scn/corpus/scn-eng", "results/demo/pms/corpus/pms-ita"]
 IMPATIENT_PARLATA = """
 from snakemake_executor_plugin_slurm import Executor
 Executor.next_seconds_between_status_checks = property(lambda self: 0.5, lambda self, seconds: None)
-from parlata.config.load import read_yaml
+from parlata.config.reading import read_yaml
 from parlata.files import read_json
 from parlata.launcher import main
 main()

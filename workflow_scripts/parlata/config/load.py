@@ -1,39 +1,20 @@
-"""Check a config, and word each mistake so that the user can fix it."""
+"""Load a config, and check its parts against each other and the disk."""
 
 from collections.abc import Iterator, Mapping
-from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
-import yaml
 from pydantic import ValidationError
-from pydantic_core import ErrorDetails
 
 from parlata import ROOT
 from parlata.config import evaluation_mistakes, recipe_checks
 from parlata.config.base import BASELINE, DRAWN_TEST
 from parlata.config.project import Config, LanguageEntry
+from parlata.config.reading import describe, read_yaml
 from parlata.config.recipes import Recipe
 from parlata.config.source import Input, files_in
 from parlata.config.texts import AlignedText
 from parlata.errors import ParlataError, suggest
-
-
-def read_yaml(path: Path) -> dict[str, Any]:
-    """Read a config file, refusing a repeated key: YAML itself would silently keep the last."""
-
-    class Loader(yaml.SafeLoader):
-        def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
-            node = super().compose_mapping_node(anchor)
-            keys = [key.value for key, _ in node.value]
-            for index, (key, _) in enumerate(node.value):
-                if key.value in keys[:index]:
-                    raise ParlataError(
-                        f"{path}, line {key.start_mark.line + 1}: '{key.value}' is given twice."
-                    )
-            return node
-
-    return yaml.load(path.read_bytes(), Loader)
 
 
 def load_config(given: Mapping[str, Any], base: Path = Path()) -> Config:
@@ -41,7 +22,7 @@ def load_config(given: Mapping[str, Any], base: Path = Path()) -> Config:
     try:
         config = Config.model_validate(given, context={"base": base})
     except ValidationError as error:
-        raise _refusal([_describe(details, given) for details in error.errors()]) from None
+        raise _refusal([describe(details, given) for details in error.errors()]) from None
     shipped = read_yaml(ROOT / "config" / "recipes.yaml")
     recipes = {name: Recipe.model_validate(recipe) for name, recipe in shipped.items()}
     recipes |= config.recipes
@@ -56,33 +37,6 @@ def load_config(given: Mapping[str, Any], base: Path = Path()) -> Config:
 
 def _refusal(mistakes: list[str]) -> ParlataError:
     return ParlataError("\n  ".join(["The config has a mistake:", *dict.fromkeys(mistakes)]))
-
-
-def _describe(error: ErrorDetails, given: Any) -> str:
-    context = error.get("ctx", {})
-    keys = []
-    for key in error["loc"]:  # Pydantic's path also holds its own labels for members of unions.
-        if isinstance(given, Mapping | list) and key in (
-            range(len(given)) if isinstance(given, list) else given
-        ):
-            given = cast(Any, given)[key]
-            keys.append(str(key))
-    match error["type"]:
-        case "value_error":
-            problem = str(context["error"])
-        case "missing":
-            problem = f"'{error['loc'][-1]}' is missing."
-        case "union_tag_invalid":
-            types = context["expected_tags"].replace("'", "").split(", ")
-            problem = f"unknown type '{context['tag']}'. {suggest(context['tag'], types)}"
-        case "union_tag_not_found":
-            typos = get_close_matches("type", map(str, error["input"]), n=1)
-            problem = f"unknown key '{typos[0]}'. Did you mean 'type'?" if typos else "'type' is missing."
-        case "model_type" | "dict_type" | "model_attributes_type":
-            problem = f"expected a block of keys, not {error['input']!r}."
-        case _:
-            problem = f"{error['msg']}; got {error['input']!r}."
-    return f"{'.'.join(keys) or 'top level'}: {problem}"
 
 
 def _mismatches(config: Config) -> Iterator[str]:

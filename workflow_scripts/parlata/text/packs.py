@@ -5,9 +5,9 @@ from typing import Any, TypeVar
 
 import yaml
 from pydantic import BaseModel, ValidationError
-from pydantic_core import ErrorDetails
 
 from parlata import ROOT
+from parlata.config.reading import describe, read_yaml
 from parlata.errors import ParlataError
 
 PROJECT_PACKS = Path("resources", "languages")  # Under the working directory.
@@ -35,7 +35,7 @@ def read_pack(model: type[Model], paths: list[Path], **defaults: Any) -> Model:
         try:
             checked = model.model_validate(keys)
         except ValidationError as error:
-            raise mistake(path, *map(_describe, error.errors())) from None
+            raise mistake(path, *(describe(details, keys) for details in error.errors())) from None
     return checked
 
 
@@ -44,8 +44,6 @@ def mistake(path: Path, *causes: str) -> ParlataError:
 
 
 def _read_keys(path: Path) -> dict[str, Any]:
-    from parlata.config.load import read_yaml  # The config's models may themselves ask about a language.
-
     try:
         keys = read_yaml(path) or {}
     except yaml.MarkedYAMLError as error:
@@ -58,19 +56,3 @@ def _read_keys(path: Path) -> dict[str, Any]:
     if not isinstance(keys, dict):
         raise mistake(path, f"expected lines of the form 'key: value', not {keys!r}.")
     return keys
-
-
-def _describe(error: ErrorDetails) -> str:
-    where = ".".join(str(key) for key in error["loc"] if key != "[key]")
-    match error["type"], error["input"]:
-        case "value_error", _:
-            problem = str(error["ctx"]["error"])
-        case "string_type", bool():
-            problem = "YAML reads on, off, yes and no as true or false. Put the word in quotes."
-        case "tuple_type", given:
-            problem = f"expected a list such as [a, b], not {given!r}."
-        case "model_type" | "dict_type", given:
-            problem = f"expected a block of keys, not {given!r}."
-        case _, given:
-            problem = f"{error['msg']}; got {given!r}."
-    return f"{where}: {problem}" if where else problem

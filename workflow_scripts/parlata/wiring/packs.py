@@ -22,7 +22,7 @@ def check_packs() -> None:
             rules_of(folder.name)
             read_pack(Pack, pack_files(folder.name, "wikipedia.yaml"))
         elif folder.suffix in (".yaml", ".yml"):
-            raise mistake(folder, f"a pack is a folder, as in {PROJECT_PACKS}/scn/pack.yaml.")
+            raise mistake(folder, f"a pack is a folder, as in {PROJECT_PACKS / folder.stem}/pack.yaml.")
 
 
 def _check_names(folder: Path) -> None:

@@ -7,8 +7,9 @@ from typing import Any, TypeVar
 
 from parlata import ROOT
 from parlata.config.base import File
-from parlata.config.load import load_config, read_yaml
+from parlata.config.load import load_config
 from parlata.config.project import Config, LanguageEntry
+from parlata.config.reading import read_yaml
 from parlata.config.source import Input
 from parlata.config.texts import AlignedText
 from parlata.files import short_digest
