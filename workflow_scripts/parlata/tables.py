@@ -9,8 +9,10 @@ from typing import NamedTuple
 
 from parlata.errors import ParlataError
 from parlata.files import read_lines, short_digest, write_lines
+from parlata.notes import Notes
 
 Languages = tuple[str, str]
+Objection = tuple[str, str]  # A reason, and its detail.
 PROVENANCE = ("id", "document", "location", "score")
 REJECTION = ("reason", "detail")
 
@@ -38,6 +40,10 @@ def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[str]]
 
 def read_header(path: Path) -> list[str]:
     return next(read_lines(path), "").split("\t")
+
+
+def count_rows(path: Path) -> int:
+    return sum(1 for _ in read_lines(path)) - 1
 
 
 def read_table(path: Path) -> Iterator[dict[str, str]]:
@@ -89,6 +95,25 @@ def pair_writer(
         yield write_pair
 
 
+@contextmanager
+def pair_sorter(
+    kept: Path, lost: Path, languages: Languages, extra: Sequence[str], notes: Notes
+) -> Iterator[Callable[[Pair, Objection | None], None]]:
+    """Yield a function that counts a pair and writes it to `kept` or, with an objection, to `lost`."""
+    with (
+        pair_writer(kept, languages, extra) as keep,
+        pair_writer(lost, languages, [*extra, *REJECTION]) as lose,
+    ):
+
+        def sort(pair: Pair, objection: Objection | None) -> None:
+            notes.count("pairs", objection[0] if objection else "kept")
+            if objection:
+                pair.extra.update(zip(REJECTION, objection, strict=True))
+            (lose if objection else keep)(pair)
+
+        yield sort
+
+
 def write_pairs(path: Path, languages: Languages, pairs: Iterable[Pair], extra: Sequence[str] = ()) -> None:
     with pair_writer(path, languages, extra) as write:
         for pair in pairs:
@@ -124,6 +149,10 @@ def read_versions(path: Path, language: str) -> list[list[str]]:
     """For each row of a test set, its text in this language and then any further references."""
     columns = [name for name in read_header(path) if name.partition(".")[0] == language]
     return [[row[name] for name in columns if row[name]] for row in read_table(path)]
+
+
+def read_sources(table: Path, direction: Languages) -> list[str]:
+    return [versions[0] for versions in read_versions(table, direction[0])]
 
 
 class MonoText(NamedTuple):

@@ -8,7 +8,7 @@ from parlata.corpus.filters import FilterChain
 from parlata.errors import ParlataError
 from parlata.notes import Notes
 from parlata.progress import progress
-from parlata.tables import REJECTION, extra_columns, pair_writer, table_languages
+from parlata.tables import extra_columns, pair_sorter, table_languages
 from parlata.verdicts import REVIEW, read_verdicts
 
 
@@ -28,23 +28,16 @@ def clean_pairs(
     extra = [*extra_columns(aligned), *reviewed.columns]
     chain, no_limits = FilterChain(filters, languages), FilterChain(Filters(), languages)
     kept: set[str] = set()
-    with (
-        pair_writer(pairs, languages, extra) as keep,
-        pair_writer(rejected, languages, [*extra, *REJECTION]) as reject,
-    ):
+    with pair_sorter(pairs, rejected, languages, extra, noted) as sort:
         for pair, objection in progress(
             reviewed.applied(aligned, realigns), f"Cleaning {name}", unit=" pairs"
         ):
             if not objection and pair.id in kept:
                 objection = "duplicate", "repeats an earlier pair"
             objection = objection or (no_limits if REVIEW in pair.extra else chain).objection(pair)
-            noted.count("pairs", objection[0] if objection else "kept")
-            if objection:
-                pair.extra.update(zip(REJECTION, objection, strict=True))
-                reject(pair)
-            else:
+            sort(pair, objection)
+            if not objection:
                 kept.add(pair.id)
-                keep(pair)
     if not kept:
         raise ParlataError(
             f"Cleaning rejected every pair of the source '{name}': {dict(noted.counts['pairs'])}"

@@ -5,11 +5,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from parlata.notes import Notes
-from parlata.tables import Languages, Pair, read_pairs
+from parlata.tables import Languages, Objection, Pair, read_pairs
 from parlata.text.keys import folded
 from parlata.verdicts import ACCEPTED, FIXED, REJECTED, REVIEW, Verdict, earlier_column
 
-Objection = tuple[str, str]
 _DISTINCTIVE = 15  # Letters. Shorter texts repeat by chance.
 
 

@@ -11,7 +11,7 @@ from rapidfuzz.distance import Indel
 from parlata.config.filters import Filters
 from parlata.corpus.mined import name_conflict, number_conflict
 from parlata.corpus.wrong_language import wrong_language
-from parlata.tables import Languages, Pair
+from parlata.tables import Languages, Objection, Pair
 from parlata.text.keys import folded, template
 
 Scorer = Callable[[Pair], float | None]
@@ -94,7 +94,7 @@ class FilterChain:
         scorers = _scorers(languages)
         self._steps = [(key, limit, *scorers[key]) for key, limit in limits if limit is not None]
 
-    def objection(self, pair: Pair) -> tuple[str, str] | None:
+    def objection(self, pair: Pair) -> Objection | None:
         """The reason of the first filter that refuses the pair, with its score and limit."""
         if not all(map(folded, pair.texts)):
             return "empty", "a side has no letters or digits"

@@ -9,9 +9,9 @@ from parlata.config.project import Split
 from parlata.corpus.draw import draw, target_size
 from parlata.corpus.guard import Guard
 from parlata.errors import ParlataError
-from parlata.files import ASIDE, file_digest, read_json, read_lines, write_json, write_lines
+from parlata.files import ASIDE, file_digest, read_json, write_json, write_lines
 from parlata.notes import Notes
-from parlata.tables import Languages, Pair, read_pairs, write_pairs
+from parlata.tables import Languages, Pair, count_rows, read_pairs, write_pairs
 from parlata.verdicts import ACCEPTED, read_verdicts
 
 FORMAT = 1
@@ -48,8 +48,8 @@ def freeze_split(
         noted.warnings.append(
             f"'{name}' had too few documents, so its test pairs share documents with training."
         )
-    size = _rows(test)
-    possible = target_size(sum(map(_rows, source_pairs)), split)
+    size = count_rows(test)
+    possible = target_size(sum(map(count_rows, source_pairs)), split)
     if 2 * manifest.get("target", size) < possible - 10:
         noted.warnings.append(
             f"The frozen test set has {size} pairs and the corpus could now give {possible}. "
@@ -62,10 +62,6 @@ def freeze_split(
             f"To draw new sets from the corrected pairs, set split.version to {split.version + 1}."
         )
     noted.write(notes)
-
-
-def _rows(table: Path) -> int:
-    return sum(1 for _ in read_lines(table)) - 1
 
 
 def _freeze(

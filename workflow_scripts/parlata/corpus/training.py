@@ -14,8 +14,9 @@ from parlata.progress import progress
 from parlata.tables import (
     REJECTION,
     Languages,
+    Objection,
     extra_columns,
-    pair_writer,
+    pair_sorter,
     read_mono,
     read_pairs,
     table_writer,
@@ -37,8 +38,8 @@ class Gate:
 
     def objection(
         self, texts: tuple[str, ...], document: str, source: str, earlier: Iterable[str] = ()
-    ) -> tuple[str, str] | None:
-        """Why these texts must stay out of training, as a reason and a detail.
+    ) -> Objection | None:
+        """Why these texts must stay out of training.
 
         `earlier` is how they read before a fix: a held-out sentence stays out however it is rewritten.
         """
@@ -71,10 +72,7 @@ def select_pairs(
     extra = ["source", *dict.fromkeys(chain.from_iterable(map(extra_columns, source_pairs)))]
     earlier_columns = list(map(earlier_column, languages))
     noted = Notes()
-    with (
-        pair_writer(train, languages, extra) as keep,
-        pair_writer(removed, languages, [*extra, *REJECTION]) as remove,
-    ):
+    with pair_sorter(train, removed, languages, extra, noted) as sort:
         for source, path in zip(source_names, source_pairs, strict=True):
             for pair in progress(read_pairs(path, languages), f"Guarding {source}", unit=" pairs"):
                 pair.extra["source"] = source
@@ -82,13 +80,8 @@ def select_pairs(
                 if pair.id in drawn:
                     drawn.remove(pair.id)
                     noted.count("pairs", "held_out")
-                elif objection := gate.objection(pair.texts, pair.document, source, earlier):
-                    noted.count("pairs", objection[0])
-                    pair.extra.update(zip(REJECTION, objection, strict=True))
-                    remove(pair)
                 else:
-                    noted.count("pairs", "kept")
-                    keep(pair)
+                    sort(pair, gate.objection(pair.texts, pair.document, source, earlier))
     if not noted.counts["pairs"]["kept"]:
         raise ParlataError(
             f"No {'-'.join(languages)} pair is left for training: {dict(+noted.counts['pairs'])}"

@@ -1,11 +1,8 @@
 """How sure it is that a text is not in the language that it is offered as."""
 
-from functools import cache
-
 import regex
 
-from parlata.text.identify import is_identifiable, language_costs
-from parlata.text.languages import language
+from parlata.text.identify import is_identifiable, labels_for, language_costs
 
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}'’]*")
 _TAG = regex.compile(r"</?[a-z][^<>]*>")
@@ -19,7 +16,7 @@ def wrong_language(text: str, code: str) -> float:
 
     Evidence adds up from the second word on, so a short or oddly spelled text is kept for want of it.
     """
-    accepted, doubt = _passing_for(code)
+    accepted, doubt = labels_for(code), 1 if is_identifiable(code) else _VARIETY_DOUBT
     if not accepted:
         return 0
     words = _WORD.findall(_TAG.sub(" ", text))
@@ -31,11 +28,3 @@ def wrong_language(text: str, code: str) -> float:
     # Text in a speaker's own spelling fits no model well, so the winner's lead means less.
     trust = min(2, 2 ** (_GOOD_FIT - best))
     return (min(own, default=best) - best) * max(0, len(words) - 1) * trust / doubt
-
-
-@cache
-def _passing_for(code: str) -> tuple[tuple[str, ...], float]:
-    pack = language(code)
-    if is_identifiable(code):
-        return (code, *pack.mistaken_for), 1
-    return tuple(filter(is_identifiable, (*pack.relatives, *pack.mistaken_for))), _VARIETY_DOUBT

@@ -7,8 +7,7 @@ from statistics import fmean
 from parlata.evaluate.columns import DROPPED, RIGHT_LANGUAGE, SOURCE_CHRF
 from parlata.evaluate.metrics import Counts, Scorer
 from parlata.tables import Languages
-from parlata.text.identify import is_identifiable, language_costs
-from parlata.text.languages import language
+from parlata.text.identify import is_identifiable, labels_for, language_costs
 from parlata.text.sentences import split_sentences
 
 _USUAL_LABEL = 0.05  # The share of a variety's references that makes a label one of its own.
@@ -50,7 +49,7 @@ def _label(text: str) -> str:
 def _labels_passing_for(direction: Languages, sources: Sequence[str], of_references: list[str]) -> set[str]:
     source, target = direction
     if is_identifiable(target):
-        return {target, *language(target).mistaken_for} - {source}
+        return set(labels_for(target)) - {source}
     # A variety that the identifier lacks goes by the labels that set its references apart from the sources.
     of_sources = Counter(map(_label, sources))
     return {

@@ -10,14 +10,10 @@ from parlata.files import file_digest, read_lines
 from parlata.notes import Notes
 from parlata.sources.tabular.columns import SAMPLE_ROWS, parse_number
 from parlata.sources.tabular.sheets import Row, read_sheets
-from parlata.tables import Languages, read_table, read_versions
+from parlata.tables import read_table
 from parlata.text.keys import folded
 
 _DECIMALS = 4  # Learned metrics often run from 0 to 1.
-
-
-def read_sources(table: Path, direction: Languages) -> list[str]:
-    return [versions[0] for versions in read_versions(table, direction[0])]
 
 
 def read_outputs(path: Path, table: Path, size: int) -> list[str]:

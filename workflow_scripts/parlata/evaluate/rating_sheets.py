@@ -6,7 +6,7 @@ from pathlib import Path
 
 from parlata.config.base import BASELINE
 from parlata.evaluate.columns import ALL, RAW
-from parlata.evaluate.outside import read_outputs, read_sources
+from parlata.evaluate.outside import read_outputs
 from parlata.evaluate.rating_keys import (
     COMMENT,
     FORMAT,
@@ -21,7 +21,7 @@ from parlata.evaluate.rating_keys import (
 from parlata.files import short_digest
 from parlata.spreadsheets import ID
 from parlata.spreadsheets.outgoing import LONGEST_TEXT, Column, numbered, write_sheet
-from parlata.tables import Languages, read_table, write_table
+from parlata.tables import Languages, read_sources, read_table, write_table
 from parlata.text.languages import language
 from parlata.text.tidy import tidy
 

@@ -1,15 +1,15 @@
 """The model card, and the exported model whose card has its scores too."""
 
 import os
-import re
 import shutil
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import yaml
 
 from parlata.files import read_json, write_lines
+from parlata.markdown import escaped, table
 from parlata.models.vocabulary import RECORD, prefix_for
 from parlata.tables import read_table
 
@@ -91,8 +91,8 @@ def write_card(
     if base:
         terms = record["recipe"]["base"]["licence"] or base["licence"]
         metadata |= {"base_model": base["name"]} | ({"license": terms} if terms else {})
-        origin = f"made from {_text(base['name'])} (revision `{base['revision']}`)"
-        licence = f"It has its base model's licence: {_text(terms or 'not stated, so check it')}."
+        origin = f"made from {escaped(base['name'])} (revision `{base['revision']}`)"
+        licence = f"It has its base model's licence: {escaped(terms or 'not stated, so check it')}."
     spelling = [
         f"{code} in `{space}` spelling" for code, space in record["spelling"].items() if space != "raw"
     ]
@@ -105,14 +105,14 @@ def write_card(
         parameters=record["parameters"],
         origin=origin,
         licence=licence,
-        terms=f"\n{_table(('source', 'licence'), listed)}\n" if listed else "",
+        terms=f"\n{table(('source', 'licence'), listed)}\n" if listed else "",
         source=source,
         target=target,
         caveat=f" ({', '.join(needs)}), which transformers alone does not" if needs else "",
         example=_NLLB_EXAMPLE.format(tokens[source], tokens[target])
         if record["prefix"] is None
         else _T5_EXAMPLE.format(prefix_for(record["prefix"], (source, target), tokens) + " "),
-        scores=_table(_SCORE_COLUMNS, ([row[key] for key in _SCORE_COLUMNS] for row in scores))
+        scores=table(_SCORE_COLUMNS, ([row[key] for key in _SCORE_COLUMNS] for row in scores))
         if scores
         else "See the language's `scores.tsv`. The target `export` writes this card with them.",
         training="\n\n".join(_stage(*numbered) for numbered in enumerate(stages, start=1)) or "None.",
@@ -126,13 +126,4 @@ def _stage(number: int, stage: dict[str, Any]) -> str:
     rows = ([count[key] for key in _DATA_COLUMNS] for count in stage["data"])
     summary = f"{stage['curve'][-1]['step']} updates on {stage['device']}."
     summary += f" Validation loss: {stage['valid_loss_before']:.3f} before, {best:.3f} at best."
-    return f"Stage {number}: {summary}\n\n{_table(_DATA_COLUMNS, rows)}"
-
-
-def _table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
-    lines = [[name.replace("_", " ") for name in header], ["---"] * len(header), *rows]
-    return "\n".join(f"| {' | '.join(_text(str(cell)) for cell in line)} |" for line in lines)
-
-
-def _text(text: str) -> str:
-    return re.sub(r"[\\`*|<>\[\]]", r"\\\g<0>", " ".join(text.split()))
+    return f"Stage {number}: {summary}\n\n{table(_DATA_COLUMNS, rows)}"

@@ -16,7 +16,7 @@ from parlata.errors import ParlataError
 from parlata.files import read_json, write_lines
 from parlata.models.vocabulary import RECORD, Example, Text, Vocabulary
 from parlata.progress import progress
-from parlata.tables import Languages, read_versions
+from parlata.tables import Languages, read_sources
 from parlata.text.sentences import split_sentences
 from parlata.text.tidy import tidy
 
@@ -167,5 +167,5 @@ def _output_limit(example: Example) -> int:
 def translate_test_set(
     model: Path, table: Path, direction: Languages, beam: int, threads: int, translations: Path
 ) -> None:
-    sources = [versions[0] for versions in read_versions(table, direction[0])]
+    sources = read_sources(table, direction)
     write_lines(translations, Decoder(model, threads).translate(sources, direction, beam))

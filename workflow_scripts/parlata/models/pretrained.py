@@ -90,7 +90,7 @@ def _open(base: Path) -> tuple[Any, bool]:
         tokenizer = AutoTokenizer.from_pretrained(base)
     except (OSError, ValueError) as error:
         raise ParlataError(f"{base} is not a model that transformers can load: {error}") from error
-    is_nllb = config.model_type == "m2m_100" and config.activation_function == "relu"
+    is_nllb = config.model_type == "m2m_100"
     if not (is_nllb or config.model_type == "t5") or not hasattr(tokenizer, "backend_tokenizer"):
         raise ParlataError(f"{base} is a '{config.model_type}' model, and neither NLLB nor T5.")
     return tokenizer, not is_nllb

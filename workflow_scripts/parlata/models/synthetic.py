@@ -9,7 +9,7 @@ from parlata.config.stage_data import Selection
 from parlata.corpus.training import Gate
 from parlata.notes import Notes
 from parlata.progress import progress
-from parlata.tables import REJECTION, Languages, Pair, pair_writer, read_pairs
+from parlata.tables import Languages, Pair, pair_sorter, read_pairs
 from parlata.text.keys import folded
 from parlata.text.languages import language
 
@@ -33,23 +33,16 @@ def select_synthetic(
     wanted = select.best or select.worst or len(pairs)
     gate, noted = Gate(held_out, held_out_names, documents), Notes()
     sources: set[str] = set()
-    with (
-        pair_writer(train, direction, ["source"]) as keep,
-        pair_writer(removed, direction, ["source", *REJECTION]) as remove,
-    ):
+    with pair_sorter(train, removed, direction, ["source"], noted) as sort:
         for pair in progress(pairs, "Selecting", unit=" pairs"):
             reason = "not_selected" if len(sources) == wanted else fault(pair, direction, select)
             reason = reason or ("duplicate" if folded(pair.text) in sources else None)
             objection = (
                 (reason, "") if reason else gate.objection(pair.texts, pair.document, pair.extra["source"])
             )
-            noted.count("pairs", objection[0] if objection else "kept")
-            if objection:
-                pair.extra.update(zip(REJECTION, objection, strict=True))
-                remove(pair)
-            else:
+            sort(pair, objection)
+            if not objection:
                 sources.add(folded(pair.text))
-                keep(pair)
     if not pairs:
         noted.warnings.append(f"There is no monolingual {direction[1]} text to back-translate.")
     noted.write(notes)

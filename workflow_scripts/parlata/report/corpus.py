@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from parlata.files import read_lines, write_json
+from parlata.files import write_json
 from parlata.notes import Notes
 from parlata.report.findings import finding
 from parlata.report.page import write_page
 from parlata.report.pairs import KEPT, Survey
+from parlata.tables import count_rows
 
 # What a reader counts on the way to its pairs, in order. The page lists its other counts apart.
 _STEPS = (
@@ -59,8 +60,8 @@ def report_corpus(
             "name": name,
             "sizes": {
                 "training": survey.outcomes[KEPT],
-                "validation": _rows(held[0]),
-                "test": _rows(held[1]),
+                "validation": count_rows(held[0]),
+                "test": count_rows(held[1]),
             },
             "removed": {reason: count for reason, count in survey.outcomes.most_common() if reason != KEPT},
             "samples": survey.samples(kept=False),
@@ -131,7 +132,3 @@ def _heavy_losses(cleaned: dict[str, Survey], guarded: dict[str, Survey]) -> Ite
 
 def _warnings(label: str, notes: Path) -> list[str]:
     return [f"{label}: {warning}" for warning in Notes.read([notes]).warnings]
-
-
-def _rows(table: Path) -> int:
-    return sum(1 for _ in read_lines(table)) - 1

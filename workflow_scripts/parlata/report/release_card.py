@@ -1,6 +1,5 @@
 """A release's data card: its sources, licences and counts."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -11,6 +10,7 @@ import yaml
 from pydantic import BaseModel
 
 from parlata.files import write_lines
+from parlata.markdown import escaped, table
 from parlata.text.languages import language
 
 PARTS = ("train", "valid", "test")
@@ -92,7 +92,7 @@ def write_card(path: Path, contents: Contents) -> None:
 
 def _withholding(contents: Contents) -> Iterator[str]:
     yield (
-        f"**Withheld:** {_plain(', '.join(contents.withheld()))}. These are not marked as redistributable, "
+        f"**Withheld:** {escaped(', '.join(contents.withheld()))}. These are not marked as redistributable, "
         "so their text is left out, with their test lines and all translations of those. A system's output "
         "that repeats one of their corpus sentences is blanked. Models may have been trained on them."
     )
@@ -120,11 +120,5 @@ def _metadata(contents: Contents, name: str) -> str:
 
 
 def _section(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:
-    body = [[_plain(str(cell)) for cell in row] for row in rows]
-    table = "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *body))
-    return [f"## {title}", table] if body else []
-
-
-def _plain(text: str) -> str:
-    """So that Markdown shows it as it was written."""
-    return re.sub(r"[\\`*\[\]<>|&~$]|(?<!\w)_", r"\\\g<0>", " ".join(text.split()))
+    body = list(rows)
+    return [f"## {title}", table(header, body)] if body else []

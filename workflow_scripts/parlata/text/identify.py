@@ -4,6 +4,8 @@ from functools import cache
 
 from heliport import Identifier
 
+from parlata.text.languages import language
+
 _ALL = 1000  # More than the languages it knows.
 
 
@@ -20,3 +22,11 @@ def language_costs(text: str) -> dict[str, float]:
 @cache
 def is_identifiable(code: str) -> bool:
     return code in language_costs("a")
+
+
+@cache
+def labels_for(code: str) -> tuple[str, ...]:
+    """What the identifier may call the language. One that it lacks goes by its relatives."""
+    pack = language(code)
+    names = (code,) if is_identifiable(code) else pack.relatives
+    return tuple(filter(is_identifiable, (*names, *pack.mistaken_for)))

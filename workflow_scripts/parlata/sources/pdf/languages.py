@@ -9,9 +9,8 @@ from numpy.typing import NDArray
 from parlata.errors import ParlataError
 from parlata.sources.pdf.page import Passage
 from parlata.tables import Languages
-from parlata.text.identify import is_identifiable, language_costs
+from parlata.text.identify import labels_for, language_costs
 from parlata.text.keys import folded_words
-from parlata.text.languages import language
 
 Scores = NDArray[np.float64]
 # What a change of language costs, in the units of `_own_leanings`.
@@ -31,16 +30,9 @@ def sides(passages: list[Passage], languages: Languages) -> list[int]:
     return labels
 
 
-def _stand_ins(code: str, other: str) -> list[str]:
-    """What the identifier may call a language."""
-    pack = language(code)
-    names = [code, *pack.mistaken_for] if is_identifiable(code) else [*pack.mistaken_for, *pack.relatives]
-    return [name for name in names if name != other and is_identifiable(name)]
-
-
 def _identified_leanings(passages: list[Passage], languages: Languages) -> Scores:
     """Positive for the second language."""
-    names = [_stand_ins(*languages), _stand_ins(*reversed(languages))]
+    names = [set(labels_for(code)) - {other} for code, other in (languages, languages[::-1])]
     if not any(names):
         raise ParlataError(
             f"Neither {languages[0]} nor {languages[1]} can be recognised, so their pages cannot be told "

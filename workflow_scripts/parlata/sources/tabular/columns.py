@@ -8,7 +8,7 @@ from parlata.config.texts import Column, Layout
 from parlata.errors import ParlataError, suggest
 from parlata.sources.tabular.sheets import Row
 from parlata.tables import Languages
-from parlata.text.identify import is_identifiable, language_costs
+from parlata.text.identify import is_identifiable, labels_for, language_costs
 from parlata.text.keys import folded, folded_words
 from parlata.text.languages import language
 
@@ -156,7 +156,7 @@ def _by_content(rows: Sequence[Row], languages: Languages) -> list[list[int]] | 
 
     def fits(seen: Languages) -> bool:
         known = [(code, name) for code, name in zip(languages, seen, strict=True) if is_identifiable(code)]
-        return bool(known) and all(name in (code, *language(code).mistaken_for) for code, name in known)
+        return bool(known) and all(name in labels_for(code) for code, name in known)
 
     if fits((first, second)) == fits((second, first)):
         return None
