@@ -2,6 +2,7 @@
 
 from parlata.wiring import scoring
 from parlata.wiring.plan import SENTENCE_SCORES
+from parlata.wiring.resources import gpu_prefix
 from parlata.wiring.systems import test_set_of
 
 COMET_ENV = str(ROOT / "envs" / "comet.yaml")
@@ -86,11 +87,12 @@ rule score_comet:
     resources:
         **needs(megabytes=8000, minutes=240, gpu=True),
     params:
+        on_its_gpu=lambda w, resources: gpu_prefix(resources),
         python=lambda w: plan.entry(w).evaluation.comet.python,
         systems=lambda w: [word for named in scoring.job_outputs(plan, w).items() for word in named],
     shell:
-        "{params.python:q} {input.worker:q} score {input.model:q} {input.table:q} {wildcards.pair} {threads}"
-        " {output:q} {params.systems:q} 2>&1 | tee {log:q}"
+        "{params.on_its_gpu:q} {params.python:q} {input.worker:q} score {input.model:q} {input.table:q} {wildcards.pair}"
+        " {threads} {output:q} {params.systems:q} 2>&1 | tee {log:q}"
 
 
 rule score_test_set:

@@ -24,7 +24,7 @@ def entry(source=TABLE, beside="", top=""):
         ({"top": "result: x"}, "top level: unknown key 'result'. Did you mean 'results'?"),
         ({"beside": "model: [small]"}, "languages.scn: unknown key 'model'. Did you mean 'models'?"),
         ({"beside": "models: [smal]"}, "languages.scn.models: unknown recipe 'smal'. Did you mean 'small'?"),
-        ({"beside": "models: small"}, "languages.scn.models: Input should be a valid list"),
+        ({"beside": "models: small"}, "languages.scn.models: expected a list such as [a, b]"),
         (
             {"beside": "training_sets: {web: [b]}"},
             "training_sets.web: unknown source 'b'. The nearest is 'a'",

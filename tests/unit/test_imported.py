@@ -66,6 +66,9 @@ def test_seen_lines_are_found_however_they_were_written(table, tmp_path):
     write_lines(tmp_path / "b.jsonl", [json.dumps({"translation": {"duo": PAIRS[4].partner_text}})])
     find_seen([tmp_path / "a.txt", tmp_path / "b.jsonl"], table, invented.LANGUAGES, tmp_path / "seen")
     assert [row["line"] for row in read_table(tmp_path / "seen")] == ["1", "2", "3", "5", "6"]
+    write_lines(tmp_path / "a.txt", [""])
+    with pytest.raises(ParlataError, match=r"a\.txt has no text"):
+        find_seen([tmp_path / "a.txt"], table, invented.LANGUAGES, tmp_path / "seen")
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,11 @@
 import pytest
 
 from parlata.errors import ParlataError
+from parlata.files import short_digest
 from parlata.sources.wikipedia.conventions import Conventions
 from parlata.text.languages import language
 from parlata.text.pack_lists import pack_entries
+from parlata.text.sentences import split_sentences
 from parlata.text.spelling import respell, spaces
 from parlata.text.spelling_rules import rules_of, steps_of
 from parlata.wiring.code import spelling_packs
@@ -53,6 +55,14 @@ def test_a_project_replaces_only_the_keys_and_lists_that_it_gives(add):
     assert "fini" in Conventions.of("scn", {}).end_sections
     assert "resources/languages/scn/spelling.yaml" in spelling_packs("scn")
     assert "resources/languages/scn/wikipedia.yaml" in reading_packs("scn")
+
+
+@pytest.mark.parametrize("listed", ["cavà\nnum #", "cavà.\r\n\r\n num.#\r\n", "\ufeffcava\u0300.\nnum. # 3"])
+def test_abbreviations_are_read_however_they_were_typed(add, listed):
+    code = f"xx_{short_digest(listed)}"  # The splitter keeps each language's list.
+    add(f"{code}/abbreviations.txt", listed)
+    sentences = ["Vinni lu cavà. Rossi cû num. 12 ntâ manu.", "Era lu so num.", "Poi partìu."]
+    assert split_sentences(" ".join(sentences), code) == sentences
 
 
 @pytest.mark.parametrize(

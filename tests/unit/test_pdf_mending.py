@@ -29,16 +29,18 @@ def test_ligatures_and_spaces_with_no_advance(book, read):
     assert read() == ["The fisherman took the flag off the harbour wall."]
 
 
-@pytest.mark.parametrize("accent_first", [True, False])
-def test_accents_drawn_as_their_own_glyphs(book, read, accent_first):
+@pytest.mark.parametrize("when", ["before its letter", "after its letter", "after the line"])
+def test_accents_drawn_as_their_own_glyphs(book, read, when):
     items, x = [], LEFT
     for letter in "Accussì lu cafè è ntô përtus.":
         base, *mark = unicodedata.normalize("NFD", letter)
         drawn = [("ı" if letter == "ì" else base, x, TOP)]
         for accent in ({"\u0300": "`", "\u0302": "ˆ", "\u0308": "¨"}[m] for m in mark):
             drawn.append((accent, x + (book.width(base) - book.width(accent)) / 2, TOP))
-        items += drawn[::-1] if accent_first else drawn
+        items += drawn[::-1] if when == "before its letter" else drawn
         x += book.width(base)
+    if when == "after the line":
+        items.sort(key=lambda item: item[0] in "`ˆ¨")
     book.put_all(items)
     assert read("scn") == ["Accussì lu cafè è ntô përtus."]
 

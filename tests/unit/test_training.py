@@ -75,6 +75,10 @@ def test_one_line_comes_out_for_each_line_in(model, tmp_path):
     assert b"is not a finished model" in translate(tmp_path, "pms-ita").stderr
 
 
+def test_characters_that_it_cannot_read_are_counted(model):
+    assert Vocabulary.of_folder(model).lacking(["ЖЖ vëlp €", "Ж ß"], "pms") == {"Ж": 3, "ß": 1}
+
+
 def test_a_model_of_format_1_still_translates():
     decoder = Decoder(ROOT / "tests/stored/model-format-1", threads=1)
     assert decoder.translate(["Ribi lamura narole."], ("uno", "duo"), 2) == ["Zukizo vugozovu tifako."]
@@ -152,7 +156,13 @@ def test_long_pairs_are_counted_not_cut_and_sources_are_weighed(project):
     data = [{"type": "parallel", "weights": {"rare": 3, "books": 0.4}}]
     record = read_json(project.train(data=data, epochs=1, max_steps=None, batch_pairs=10) / "stage.json")
     assert (record["pairs"], record["too_long"], record["curve"][-1]["step"]) == (120, 2, 10)
-    assert "| parallel | pms-ita | books | 0.4 | 50 | 1 |" in (project.finish() / "README.md").read_text()
+    assert "| parallel | pms-ita | books | 0.4 | 50 | 1 | 0 |" in (project.finish() / "README.md").read_text()
+
+
+def test_pairs_over_the_limit_are_counted(project):
+    project.write("train.tsv", pairs(LANGUAGES, 50))
+    record = read_json(project.train(data=[{"type": "parallel", "limit": 20}], max_steps=1) / "stage.json")
+    assert (record["pairs"], record["over_limit"]) == (2 * 20, 2 * 30)
 
 
 def test_running_out_of_memory_halves_the_micro_batch_and_not_the_update(project, monkeypatch):

@@ -64,3 +64,15 @@ def test_fetch_gets_everything_and_says_when_the_environment_is_missing(tmp_path
     entry["evaluation"]["systems"]["mine"]["trained_on"] = ["http://localhost/trained.txt"]
     plan = workflow(tmp_path, "fetch", "-n", config=config)
     assert all(name in plan for name in ("diagnosed.txt", "trained.txt", "downloads/comet/tiny"))
+
+
+def test_it_is_held_to_its_gpu_like_any_other_job(tmp_path):
+    worker = tmp_path / "stand-in"
+    worker.write_text(
+        '#!/bin/sh\nmkdir -p "$3"\necho "It sees [$CUDA_VISIBLE_DEVICES]"\n[ "$2" = prepare ]\n'
+    )
+    worker.chmod(0o755)
+    config, card = project(tmp_path, str(worker)), {"CUDA_VISIBLE_DEVICES": "99"}
+    for gpus, said in ((0, "It sees []"), (1, "given a GPU and finds none")):
+        options = "--resources", f"gpu={gpus}"
+        assert said in workflow(tmp_path, TARGET, *options, config=config, succeeds=False, environment=card)

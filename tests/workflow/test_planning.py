@@ -55,6 +55,15 @@ def test_a_mistake_in_the_config_gets_one_message_and_no_traceback(tmp_path):
     assert "Traceback" not in said and ".smk" not in said
 
 
+@pytest.mark.parametrize("options", [[], ["--configfile", "parlata.yaml"]])
+def test_a_config_that_is_not_yaml_is_refused_with_its_line(tmp_path, options):
+    (tmp_path / "parlata.yaml").write_text("languages:\n\tfur: {}\n")
+    run = subprocess.run(
+        [sys.executable, "-m", "parlata", "all", *options], cwd=tmp_path, capture_output=True
+    )
+    assert b"parlata.yaml has a mistake:\n  line 2 is not YAML" in run.stderr and run.returncode
+
+
 @pytest.mark.parametrize(
     ("function", "depends", "does_not"),
     [

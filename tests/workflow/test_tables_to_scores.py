@@ -19,7 +19,7 @@ from support import command, workflow
 
 BOOKS = invented.pairs(300, seed=1, documents=30)
 LINES = invented.pairs(100, seed=2)
-OUTSIDE = invented.pairs(20, seed=3)
+OUTSIDE = [*invented.pairs(20, seed=3), Pair("Nova Ж frasa ЖЖ.", "Kuzo fovi.")]
 TINY = {
     "base": {"width": 16, "feed_forward": 16, "encoder_layers": 1, "decoder_layers": 1, "vocabulary": 200},
     "stages": [{"max_steps": 10}, {"training_set": "books", "max_steps": 60}],
@@ -139,6 +139,10 @@ def test_the_report_draws_each_stages_learning_curve(finished):
     training = read_json(results(finished[0]) / "models/tiny/training.json")
     drawn = [len(line.get("points").split()) for line in page.findall(".//*[@class='valid_loss']/polyline")]
     assert drawn == [len(stage["curve"]) for stage in training["stages"]] and len(drawn) == 2
+
+
+def test_the_report_counts_characters_that_a_model_cannot_read(finished):
+    assert "tiny on outside uno-duo: 3 (Ж)." in (results(finished[0]) / "report.html").read_text()
 
 
 def test_a_second_run_does_nothing(finished):

@@ -1,7 +1,13 @@
-"""Hold a job to the GPU that a profile gave it, or to none."""
+"""Hold a job to the GPU that a profile gave it, or to none.
+
+`python -m parlata.gpu GPUS LOCAL_GPUS COMMAND...` does so for a command of another environment.
+"""
 
 import getpass
+import json
 import os
+import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -58,3 +64,11 @@ def _free_card(count: int) -> Iterator[None]:
         yield
     finally:
         lock.release()
+
+
+if __name__ == "__main__":
+    try:
+        with allotted(*map(json.loads, sys.argv[1:3])):
+            sys.exit(subprocess.run(sys.argv[3:]).returncode)
+    except ParlataError as error:
+        sys.exit(f"Error: {error}")

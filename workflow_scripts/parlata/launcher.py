@@ -68,11 +68,19 @@ def _snakemake(arguments: list[str]) -> bool:
     from snakemake.exceptions import print_exception
     from snakemake.utils import available_cpu_count
 
+    from parlata.config.reading import read_yaml
+
     try:
         parser, options = parse_args([f"--snakefile={ROOT / 'Snakefile'}", *arguments])
+        # Snakemake would read it first, and not say which line is wrong.
+        project = Path(options.directory or "", PROJECT_FILE)
+        for path in options.configfile or filter(Path.exists, [project]):
+            read_yaml(Path(path))
         # Not as an argument, which would override a profile's.
         options.cores = options.cores or available_cpu_count()
         return args_to_api(options, parser)
+    except ParlataError:
+        raise
     except Exception as error:
         print_exception(error)
         return False

@@ -10,7 +10,9 @@ from parlata.align.cache import open_encoder
 from parlata.align.encoder import Encoder, Vectors
 from parlata.errors import ParlataError, suggest
 from parlata.files import read_lines
-from parlata.tables import read_header, read_table, write_table
+from parlata.sources.tabular.columns import SAMPLE_ROWS, headed
+from parlata.sources.tabular.sheets import read_sheets
+from parlata.tables import write_table
 from parlata.text.tidy import tidy
 
 MOST_LINES = 10_000  # Retrieval compares every line with every other.
@@ -52,9 +54,12 @@ def diagnose_encoder(
 def _types(path: Path, column: str | None) -> list[str]:
     if column is None:
         return [tidy(line) for line in read_lines(path)]
-    if column not in read_header(path):
-        raise ParlataError(f"{path} has no column '{column}'. {suggest(column, read_header(path))}")
-    return [tidy(row[column]) for row in read_table(path)]
+    _, sheet = next(read_sheets(path))
+    rows = [row.cells for row in sheet]
+    for number, cells in enumerate(rows[:SAMPLE_ROWS]):
+        if places := headed(column, cells):
+            return ["".join(row[places[0] :][:1]) for row in rows[number + 1 :]]
+    raise ParlataError(f"{path} has no column '{column}'. {suggest(column, rows[0] if rows else ())}")
 
 
 def _full_rows(columns: list[list[str]], paths: list[Path]) -> list[list[str]]:

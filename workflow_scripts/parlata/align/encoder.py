@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from parlata.errors import ParlataError
 from parlata.files import read_json
 from parlata.laser import LaserEncoder
 
@@ -95,7 +96,7 @@ class TorchEncoder:
 
     def __init__(self, folder: Path, device: str, threads: int) -> None:
         self._about = read_json(folder / "encoder.json")
-        self._device, self._threads = device, threads
+        self._folder, self._device, self._threads = folder, device, threads
         self._precision = "float32" if device == "cpu" else "float16"
         self.identity = f"{self._about['revision']}-{self._precision}"
         self.dimension: int = self._about["dimension"]
@@ -105,11 +106,11 @@ class TorchEncoder:
         import torch
         from sentence_transformers import SentenceTransformer
 
+        if not Path(original := self._about["original"]).is_dir():
+            raise ParlataError(f"{original} is gone. Delete {self._folder}, then run the target 'fetch'.")
         torch.set_num_threads(self._threads)
         options = {"dtype": self._precision}
-        return SentenceTransformer(
-            self._about["original"], device=self._device, local_files_only=True, model_kwargs=options
-        )
+        return SentenceTransformer(original, device=self._device, local_files_only=True, model_kwargs=options)
 
     def embed(self, texts: Sequence[str], language: str) -> Vectors:
         vectors = self._model.encode(

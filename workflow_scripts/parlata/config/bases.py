@@ -100,6 +100,6 @@ class Lexicon(Settings):
     """Word lists of the language, for models trained from scratch."""
 
     words: File | None = None
-    """Word forms, one a line, for `desinence_bias`."""
+    """For `desinence_bias`: word forms, one a line or in a table's first column."""
     lemmas: File | None = None
-    """For `lemma_factors`: a JSON object from form to lemma, or lines of a form, a tab and its lemma."""
+    """For `lemma_factors`: a JSON object from form to lemma, or a table of `form` and `lemma`."""

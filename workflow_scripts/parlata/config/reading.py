@@ -25,7 +25,22 @@ def read_yaml(path: Path) -> dict[str, Any]:
                     )
             return node
 
-    return yaml.load(path.read_bytes(), Loader)
+    try:
+        keys = yaml.load(path.read_bytes(), Loader) or {}
+    except yaml.MarkedYAMLError as error:
+        mark = error.context_mark or error.problem_mark
+        raise mistake(path, f"line {mark.line + 1 if mark else 1} is not YAML: {error.problem}.") from None
+    except yaml.YAMLError:
+        raise mistake(path, "it is not UTF-8 text. Save it as UTF-8.") from None
+    except OSError as error:
+        raise mistake(path, f"it cannot be read: {error.strerror}.") from None
+    if not isinstance(keys, dict):
+        raise mistake(path, f"expected lines of the form 'key: value', not {keys!r}.")
+    return keys
+
+
+def mistake(path: Path, *causes: str) -> ParlataError:
+    return ParlataError("\n  ".join([f"{path} has a mistake:", *causes]))
 
 
 def describe(error: ErrorDetails, given: Any) -> str:

@@ -31,6 +31,9 @@ def import_translations(
 
 def find_seen(trained_on: list[Path], table: Path, direction: Languages, seen: Path) -> None:
     """A line is seen if the leakage guard would have kept any of the text out for either of its sides."""
+    for path in trained_on:
+        if not any(map(str.strip, _texts(path))):
+            raise ParlataError(f"{path} has no text, so every test line would count as unseen.")
     versions = {code: read_versions(table, code) for code in direction}
     found: dict[str, list[str]] = {}
     texts: Iterable[str] = progress(chain.from_iterable(map(_texts, trained_on)), "Searching", unit=" texts")

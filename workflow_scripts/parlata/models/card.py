@@ -61,7 +61,7 @@ _T5_EXAMPLE = """\
 tokenizer = AutoTokenizer.from_pretrained(FOLDER)
 output = model.generate(**tokenizer({!r} + SENTENCE, return_tensors="pt"), max_length=200)"""
 _SCORE_COLUMNS = ("test_set", "direction", "space", "metric", "score", "low", "high", "signature")
-_DATA_COLUMNS = ("type", "direction", "source", "weight", "pairs", "too_long")
+_DATA_COLUMNS = ("type", "direction", "source", "weight", "pairs", "too_long", "over_limit")
 
 
 def export_model(model: Path, scores: Path, licences: dict[str, str | None], folder: Path) -> None:
@@ -123,7 +123,7 @@ def write_card(
 
 def _stage(number: int, stage: dict[str, Any]) -> str:
     best = min(point["valid_loss"] for point in stage["curve"])
-    rows = ([count[key] for key in _DATA_COLUMNS] for count in stage["data"])
+    rows = ([count.get(key, "") for key in _DATA_COLUMNS] for count in stage["data"])
     summary = f"{stage['curve'][-1]['step']} updates on {stage['device']}."
     summary += f" Validation loss: {stage['valid_loss_before']:.3f} before, {best:.3f} at best."
     return f"Stage {number}: {summary}\n\n{table(_DATA_COLUMNS, rows)}"

@@ -1,6 +1,5 @@
 """Lemma source factors: each piece of a word also carries the word's lemma."""
 
-import json
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Self
@@ -8,7 +7,8 @@ from typing import Self
 import regex
 
 from parlata.errors import ParlataError
-from parlata.files import read_json, read_lines, write_json
+from parlata.files import read_json, write_json
+from parlata.models.lexicon import read_lemmas
 from parlata.text.keys import folded
 
 _FILE = "lemmas.json"
@@ -28,7 +28,7 @@ class Lemmas:
     @classmethod
     def of_table(cls, path: Path, language: str, texts: Iterable[str]) -> Self:
         """Only lemmas that occur in `texts`: any other's embedding would stay random."""
-        by_form = {folded(form): lemma for form, lemma in _read_table(path).items()}
+        by_form = {folded(form): lemma for form, lemma in read_lemmas(path).items()}
         seen = {by_form.get(folded(word)) for text in texts for word in _WORD.findall(text)}
         kept = {form: lemma for form, lemma in by_form.items() if lemma in seen}
         if not kept:
@@ -47,23 +47,3 @@ class Lemmas:
         for word in _WORD.finditer(text) if language == self._language else ():
             by_character[word.start() : word.end()] = [self._by_form.get(folded(word[0]), 0)] * len(word[0])
         return [by_character[end - 1] for _, end in offsets]
-
-
-def _read_table(path: Path) -> dict[str, str]:
-    lines = list(read_lines(path))
-    if "".join(lines).lstrip().startswith("{"):
-        try:
-            table = json.loads("\n".join(lines))
-        except ValueError as error:
-            raise ParlataError(f"{path} is not valid JSON: {error}") from error
-        if not all(isinstance(lemma, str) for lemma in table.values()):
-            raise ParlataError(f"{path} must give one lemma, as a string, for each form.")
-        return table
-    table = {}
-    for number, line in enumerate(lines, start=1):
-        cells = [cell.strip() for cell in regex.split(r"[\t,;]", line)]
-        if any(cells):
-            if len(cells) != 2 or not all(cells):
-                raise ParlataError(f"{path}, line {number}: expected a form, a tab and its lemma.")
-            table[cells[0]] = cells[1]
-    return table

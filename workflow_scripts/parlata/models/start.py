@@ -13,8 +13,9 @@ from safetensors.torch import load_file
 from parlata.config.bases import Base, Pretrained, Scratch
 from parlata.config.recipes import Stage
 from parlata.errors import ParlataError
-from parlata.files import read_json, read_lines, write_json
+from parlata.files import read_json, write_json
 from parlata.models.lemmas import Lemmas
+from parlata.models.lexicon import read_words
 from parlata.models.network.network import Network
 from parlata.models.pretrained import extend_tokenizer, load_extended
 from parlata.models.scratch import MARKS, learn_tokenizer, new_model, vocabulary_size
@@ -22,7 +23,6 @@ from parlata.models.vocabulary import RECORD, Conventions
 from parlata.tables import read_table
 from parlata.text.languages import language
 from parlata.text.spelling import Space, respell
-from parlata.text.tidy import tidy
 
 log = logging.getLogger(__name__)
 STAGE_RECORD, STAGE_WEIGHTS = "stage.json", "weights.safetensors"
@@ -64,8 +64,8 @@ def prepare_vocabulary(
     elif isinstance(start.base, Scratch):
         size = start.base.vocabulary or vocabulary_size(everything)
         if words:
-            listed = list(filter(None, map(tidy, read_lines(words))))
-            everything += dict.fromkeys(respell(listed, start.language, start.spelling[start.language]))
+            listed = respell(read_words(words), start.language, start.spelling[start.language])
+            everything += dict.fromkeys(listed)
         tokens = {code: language(code).token for code in texts}
         tokenizer = learn_tokenizer(everything, [*tokens.values()], size)
         tokenizer.save_pretrained(folder)

@@ -45,7 +45,7 @@ def train_stage(
         found for given in zip(valid, valid_parts, strict=True) for found in reader.validation(*given)
     ]
     for count in reader.counts:
-        log.info("%(type)s, %(direction)s, %(source)s: %(pairs)d pairs; %(too_long)d too long", count)
+        log.info("Data: %s", count)
     _check(stage, reader, train, train_parts)
     if not examples:
         raise ParlataError(f"No pair in {_named(valid)} is within max_tokens, {stage.max_tokens}.")
@@ -74,8 +74,7 @@ def train_stage(
         "device": str(device),
         "tables": {str(table): file_digest(table) for table in train},
         "data": reader.counts,
-        "pairs": sum(count["pairs"] for count in reader.counts),
-        "too_long": sum(count["too_long"] for count in reader.counts),
+        **{key: sum(count[key] for count in reader.counts) for key in ("pairs", "too_long", "over_limit")},
         "valid_loss_before": state.valid_loss_before,
         "curve": state.curve,
     }

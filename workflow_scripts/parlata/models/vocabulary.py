@@ -2,6 +2,7 @@
 
 import json
 import random
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -103,6 +104,13 @@ class Vocabulary:
             [side for text in texts for side in text[:2]], add_special_tokens=False
         )
         return list(map(self._example, texts, sides[::2], sides[1::2]))
+
+    def lacking(self, texts: Sequence[str], code: str) -> Counter[str]:
+        """The characters of these texts that the model would read as `<unk>`."""
+        seen = Counter("".join(self.spelled(texts, code)))
+        alone = self._tokenizer.encode_batch(list(seen), add_special_tokens=False)
+        unknown = (one for one, own in zip(seen, alone, strict=True) if self.unknown in own.ids)
+        return Counter({one: seen[one] for one in unknown})
 
     def tokens(self, ids: Iterable[int]) -> list[str]:
         return [self._tokenizer.id_to_token(number) for number in ids]

@@ -1,18 +1,20 @@
 """A language's whole report: the corpus, then its models and scores."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from parlata.files import read_json, read_lines
+from parlata.models.vocabulary import Vocabulary
 from parlata.notes import Notes
 from parlata.report.findings import about_scores, finding
 from parlata.report.page import write_page
 from parlata.report.score_tables import read_score_tables
-from parlata.tables import read_header, read_table, read_versions
+from parlata.tables import read_header, read_sources, read_table, read_versions
 
-_SHOWN_LINES = 8
+_SHOWN_LINES, _SHOWN_CHARACTERS = 8, 12
 
 
 def report_language(
@@ -40,6 +42,8 @@ def report_language(
         forgetting = list(read_table(forgotten))
 
     tasks, sizes, warnings, files = [], {}, [], iter(translations)
+    folders = {folder.name: folder for folder in models}
+    unread: list[str] = []
     for task, test_set, by_line, notes, systems in zip(
         dict.fromkeys(table.task for table in tables),
         test_sets,
@@ -52,6 +56,7 @@ def report_language(
         sizes[task] = noted.counts["lines"]["scored"]
         warnings += [f"{' '.join(task)}: {warning}" for warning in noted.warnings]
         outputs = dict(zip(systems, islice(files, len(systems)), strict=True))
+        unread += _unread(test_set, task, [folders[system] for system in systems if system in folders])
         tasks.append(
             {
                 "key": task,
@@ -70,6 +75,7 @@ def report_language(
         *finding("alert", "This was a trial run", "models", trial),
         *corpus["findings"],
         *finding("warning", "Read the scores with care", "scores", [*warnings, *omissions]),
+        *finding("warning", "Characters of a test set that a model cannot read", "models", unread),
     ]
     described = {
         "findings": findings,
@@ -83,6 +89,14 @@ def report_language(
         },
     }
     write_page(page, templates, logs, corpus | described)
+
+
+def _unread(test_set: Path, task: tuple[str, str], models: list[Path]) -> Iterator[str]:
+    source, target = task[1].split("-")
+    for folder in models:
+        if lacking := Vocabulary.of_folder(folder).lacking(read_sources(test_set, (source, target)), source):
+            listed = " ".join(character for character, _ in lacking.most_common(_SHOWN_CHARACTERS))
+            yield f"{folder.name} on {' '.join(task)}: {lacking.total():,} ({listed})."
 
 
 def _side_by_side(

@@ -1,7 +1,7 @@
 """Split running text into sentences.
 
-A pack's `abbreviations.txt` has one entry a line, without its last full stop. A plain entry never ends
-a sentence. One followed by `#` is an abbreviation only before a number, as `no` is.
+A pack's `abbreviations.txt` has one entry a line, with or without its last full stop. A plain entry never
+ends a sentence. One followed by `#` is an abbreviation only before a number, as `no` is.
 """
 
 from functools import cache
@@ -29,13 +29,11 @@ _LONGEST_ASIDE = 120
 
 
 @cache
-def _abbreviations(language: str) -> tuple[frozenset[str], frozenset[str]]:
+def _abbreviations(language: str) -> tuple[set[str], set[str]]:
     """Those that always hold, and those that hold before a number."""
-    entries = [entry.split() for entry in pack_entries(language, "abbreviations.txt")]
-    return (
-        frozenset(entry[0] for entry in entries if len(entry) == 1),
-        frozenset(entry[0] for entry in entries if len(entry) > 1),
-    )
+    entries = [entry.partition("#") for entry in pack_entries(language, "abbreviations.txt")]
+    words = [(word.strip().removesuffix("."), mark) for word, mark, _ in entries]
+    return {word for word, mark in words if not mark}, {word for word, mark in words if mark}
 
 
 def ends_sentence(text: str) -> bool:

@@ -6,9 +6,10 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from parlata.config.base import LanguageCode
+from parlata.config.reading import mistake
 from parlata.sources.wikipedia.conventions import Pack
 from parlata.text.languages import language
-from parlata.text.packs import PROJECT_PACKS, mistake, pack_files, read_pack
+from parlata.text.packs import PROJECT_PACKS, pack_files, read_pack
 from parlata.text.spelling_rules import rules_of
 
 _FILES = ("pack.yaml", "spelling.yaml", "wikipedia.yaml", "abbreviations.txt", "compounds.txt")

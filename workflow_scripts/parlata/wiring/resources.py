@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -15,6 +16,7 @@ Amount = float | Callable[[Wildcards], float]
 # A default resource with this prefix holds for GPU jobs only, under the rest of its name.
 ON_GPU = "on_gpu_"
 _GPUS = "PARLATA_GPUS"
+_PYTHON = sys.executable  # Before common.smk quotes it.
 
 
 class Site:
@@ -91,6 +93,12 @@ class Site:
             yield from files_under(Path(path))
             if not Path(path).exists():
                 yield from self._files(self.made_from.get(path, ()))
+
+
+def gpu_prefix(resources: Any) -> list[str]:
+    """Put before a shell rule's command, it does for GPUs what `job.py` does for other rules."""
+    counts = (json.dumps(resources.get(name)) for name in ("gpu", "local_gpus"))
+    return [_PYTHON, "-P", "-m", "parlata.gpu", *counts]
 
 
 def files_under(path: Path) -> Iterator[Path]:

@@ -1,7 +1,7 @@
 """Read a stage's tables into texts that fit the model."""
 
 import random
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -34,15 +34,17 @@ class Reader:
 
     def training(self, table: Path, part: Part) -> Iterator[Material]:
         data = part.data
+        noise = data if isinstance(data, Denoising) else None
         rows: Sequence[tuple[str, ...]]
         if isinstance(data, Denoising):
-            sentences = sentences_in(table, part.direction[0], data.limit, data.min_words)
+            sentences = sentences_in(table, part.direction[0], None, data.min_words)
             rows = [(row["source"], row["text"], row["text"]) for row in sentences]
         else:
             rows = [(pair.extra["source"], *pair.texts) for pair in read_pairs(table, part.direction)]
-            if not isinstance(data, BackTranslation):
-                rows = fixed_sample(rows, data.limit, lambda row: row[1:])
-        by_source = defaultdict(list)
+        offered = Counter(source for source, *_ in rows)
+        if not isinstance(data, BackTranslation):
+            rows = fixed_sample(rows, data.limit, lambda row: row[1:2] if noise else row[1:])
+        by_source: dict[str, list[list[str]]] = {source: [] for source in offered}
         for source, *sides in rows:
             by_source[source].append(sides)
         for source, pairs in by_source.items():
@@ -54,9 +56,10 @@ class Reader:
                 "source": source,
                 "weight": weight,
             }
-            self.counts.append(about | {"pairs": len(texts), "too_long": len(pairs) - len(texts)})
+            lost = {"too_long": len(pairs) - len(texts), "over_limit": offered[source] - len(pairs)}
+            self.counts.append(about | {"pairs": len(texts)} | lost)
             if texts and weight:
-                yield Material(texts, weight, data if isinstance(data, Denoising) else None)
+                yield Material(texts, weight, noise)
 
     def validation(self, table: Path, part: Part) -> list[Example]:
         """Denoising is validated on the same damage each time."""

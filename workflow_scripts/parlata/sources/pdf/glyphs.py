@@ -4,7 +4,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 from statistics import median
 from typing import Any
 
@@ -57,7 +57,7 @@ def read_page(page: Any, notes: Notes) -> Page:
     ]
     upright = [line for line in drawn_lines if line["dir"][0] > 0.99]
     notes.count("lines", "not upright", len(drawn_lines) - len(upright))
-    rows = [_with_spaces(_without_marks(_with_accents(_glyphs(line)), notes)) for line in upright]
+    rows = [_with_spaces(_without_marks(row, notes)) for row in _with_accents(list(map(_glyphs, upright)))]
     _doubt_misnamed([glyph for row in rows for glyph in row])
     edges = _column_edges([row for row in rows if row])
     lines = [_line(piece) for row in rows for piece in _pieces(row, edges)]
@@ -93,14 +93,18 @@ def _glyphs(line: dict[str, Any]) -> list[_Glyph]:
     return glyphs
 
 
-def _with_accents(glyphs: list[_Glyph]) -> list[_Glyph]:
-    """Put each accent that is drawn as a glyph of its own on the letter that it overlaps."""
-    for accent in [glyph for glyph in glyphs if glyph.text in _ACCENTS]:
-        middle = (accent.left + accent.right) / 2
-        if letter := next((g for g in glyphs if g.left < middle < g.right and _is_letter(g)), None):
-            letter.text = letter.text.replace("ı", "i") + _ACCENTS[accent.text]
-            glyphs.remove(accent)
-    return glyphs
+def _with_accents(rows: list[list[_Glyph]]) -> list[list[_Glyph]]:
+    """Put each accent that is a glyph of its own on the letter that it overlaps, whenever it was drawn."""
+    for row in rows:
+        for accent in [glyph for glyph in row if glyph.text in _ACCENTS]:
+            middle = (accent.left + accent.right) / 2
+            # Over a capital, an accent is drawn a little higher.
+            level = (own for own in rows if own and abs(own[0].baseline - accent.baseline) < accent.size / 2)
+            under = (glyph for glyph in chain(row, *level) if glyph.left < middle < glyph.right)
+            if letter := next(filter(_is_letter, under), None):
+                letter.text = letter.text.replace("ı", "i") + _ACCENTS[accent.text]
+                row.remove(accent)
+    return rows
 
 
 def _is_letter(glyph: _Glyph) -> bool:

@@ -51,7 +51,7 @@ def find_columns(sample: Sequence[Row], languages: Languages, layout: Layout, wh
         for wanted in _given(key, layout):
             if isinstance(wanted, int) and not 1 <= wanted <= width:
                 raise ColumnsNotFound(f"{where} has no column {wanted}: it has {width}, counted from 1.")
-            if isinstance(wanted, str) and not _headed(wanted, headings):
+            if isinstance(wanted, str) and not headed(wanted, headings):
                 raise ColumnsNotFound(
                     f"{where} has no column '{wanted}'. {suggest(wanted, filter(None, headings))}"
                 )
@@ -82,7 +82,7 @@ def _given(key: str, layout: Layout) -> list[Column]:
     return given if isinstance(given, list) else [given]
 
 
-def _headed(name: str, headings: Sequence[str]) -> list[int]:
+def headed(name: str, headings: Sequence[str]) -> list[int]:
     exact = [index for index, heading in enumerate(headings) if heading == name]
     return exact or [
         index for index, heading in enumerate(headings) if heading and folded(heading) == folded(name)
@@ -95,7 +95,7 @@ def _locate(key: str, headings: Sequence[str], layout: Layout) -> list[int]:
         return [
             i
             for wanted in given
-            for i in ([wanted - 1] if isinstance(wanted, int) else _headed(wanted, headings))
+            for i in ([wanted - 1] if isinstance(wanted, int) else headed(wanted, headings))
         ]
     if key in _ROLES:
         return [index for index, heading in enumerate(headings) if folded(heading) in _ROLES[key]]
@@ -119,8 +119,7 @@ def _find_header(sample: Sequence[Row], languages: Languages, layout: Layout, wh
     def languages_named(row: Row) -> int:
         named = {code: [w for w in _given(code, layout) if isinstance(w, str)] for code in languages}
         return sum(
-            any(_headed(name, row.cells) for name in names)
-            or any(_names_language(c, code) for c in row.cells)
+            any(headed(name, row.cells) for name in names) or any(_names_language(c, code) for c in row.cells)
             for code, names in named.items()
         )
 
