@@ -48,3 +48,6 @@ for language in plan.main.languages:
             language
         input:
             this_run.target(targets.everything, plan.main, language),
+
+
+this_run.refuse_unknown_targets()

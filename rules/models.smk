@@ -189,6 +189,7 @@ rule export_model:
     params:
         job=job("models.card:export_model"),
         licences=lambda w: {name: source.licence for name, source in plan.entry(w).sources.items()},
+        is_trial=lambda w: bool(plan.config(w).max_steps),
     script:
         JOB
 

@@ -100,3 +100,12 @@ def test_every_pack_loads():
 def test_the_reference_is_current():
     for name, content in generated_files().items():
         assert (ROOT / "config" / name).read_text() == content, "run `python -m parlata.config.reference`"
+
+
+def test_a_misplaced_key_and_a_mistyped_path_are_pointed_out(tmp_path):
+    (tmp_path / "d'està.txt").touch()
+    sources = {"a": {"type": "monolingual", "path": "d’està.txt"}}
+    with pytest.raises(ParlataError, match="There is 'd'està"):
+        load_config({"languages": {"scn": {"sources": sources}}}, tmp_path)
+    with pytest.raises(ParlataError, match="scn: 'max_steps' belongs at the top level"):
+        load_config({"languages": {"scn": {"sources": sources, "max_steps": 5}}})

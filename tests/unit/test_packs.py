@@ -57,7 +57,9 @@ def test_a_project_replaces_only_the_keys_and_lists_that_it_gives(add):
     assert "resources/languages/scn/wikipedia.yaml" in reading_packs("scn")
 
 
-@pytest.mark.parametrize("listed", ["cavà\nnum #", "cavà.\r\n\r\n num.#\r\n", "\ufeffcava\u0300.\nnum. # 3"])
+@pytest.mark.parametrize(
+    "listed", ["cavà\nnum #", "sig., cavà.\r\n\r\n num.#\r\n", "\ufeffcava\u0300.\nnum. # 3"]
+)
 def test_abbreviations_are_read_however_they_were_typed(add, listed):
     code = f"xx_{short_digest(listed)}"  # The splitter keeps each language's list.
     add(f"{code}/abbreviations.txt", listed)
@@ -79,6 +81,7 @@ def test_abbreviations_are_read_however_they_were_typed(add, listed):
         ("xx_own/pack.yaml", "token: a_Latn\nnames: [a", "line 2 is not YAML"),
         ("xx_own/pack.yaml", "- names", "key: value"),
         ("xx_own/pack.yaml", "names: [Salentinù]".encode("latin-1"), "not UTF-8"),
+        ("xx_own/abbreviations.txt", "cavà".encode("latin-1"), "not UTF-8"),
         ("xx_own/pack.yml", "", "Did you mean 'pack.yaml'"),
         ("Salentino/pack.yaml", "", "lower-case"),
         ("salentino.yaml", "", "a pack is a folder"),

@@ -72,6 +72,7 @@ def test_one_line_comes_out_for_each_line_in(model, tmp_path):
     joined, empty, long, _, *alone = from_file.decode().split("\n")[:-1]
     assert (joined, empty) == (" ".join(alone), "") and long
     assert b"no token 'fra_Latn'" in translate(model, "pms-fra").stderr
+    assert b"trained on ita-pms, pms-ita, and not on pms-pms" in translate(model, "pms-pms").stderr
     assert b"is not a finished model" in translate(tmp_path, "pms-ita").stderr
 
 

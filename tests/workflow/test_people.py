@@ -41,6 +41,7 @@ def folder(sent, tmp_path):
 
 def test_the_run_says_where_sheets_go_and_what_is_withheld(sent):
     assert f"Put filled ones in {STORE}/review/returned." in sent[2]
+    assert f"sheets to send: {STORE}/rating/outgoing\n  release: results/uno/release" in sent[2]
     assert "withheld, as not marked 'redistributable': books" in sent[2]
     released = sent[0] / "results/uno/release"
     files = {path.relative_to(released).as_posix() for path in released.rglob("[!.]*.*")}
@@ -57,10 +58,12 @@ def test_a_returned_review_corrects_training_and_leaves_the_test_set_alone(folde
         by_text[tested[0].text] |= {"fix Uno (uno)": NEW.text, "fix Dupaninan Agta (duo)": NEW.partner_text}
         by_text[trained[0].text]["reject"] = "x"
         by_text[trained[1].text]["fix Uno (uno)"] = "Mended."
+        by_text[trained[2].text]["comment"] = "Not sure."
     returned.with_name(".~lock.sheet.xlsx#").write_text("open")
     content = returned.read_bytes()
 
     said = workflow(folder, f"{CORPUS}/train.tsv")
+    assert "has a comment and no verdict: Not sure." in said
     now = [pair.text for pair in read_pairs(folder / CORPUS / "train.tsv")]
     assert now == ["Mended.", *(pair.text for pair in trained[2:])]
     assert (folder / CORPUS / "test.tsv").read_bytes() == frozen and returned.read_bytes() == content

@@ -126,6 +126,7 @@ def test_the_exported_card_gives_data_settings_scores_and_licence(finished):
         "| parallel | ita-pms | wiki |",
         "batch_pairs: 32",
         score["score"],
+        "| copy | test | ita-pms |",
     ):
         assert part in card
     assert r"| wiki | CC0 \| toy \<text\> |" in card

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
 
@@ -70,6 +70,12 @@ class LanguageEntry(Settings):
     """Review and rating sheets."""
     diagnostics: Diagnostics | None = None
     """Multi-parallel text on which to examine the encoder."""
+
+    @classmethod
+    def spelled_out(cls, given: Any) -> Any:
+        for key in Config.model_fields.keys() & given if isinstance(given, dict) else ():
+            raise ValueError(f"'{key}' belongs at the top level, beside 'languages'.")
+        return given
 
 
 class Config(Settings):

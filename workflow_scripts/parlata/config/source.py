@@ -1,6 +1,7 @@
 """What all source types have in common."""
 
 from collections.abc import Iterator
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -48,7 +49,9 @@ class Input(Settings):
         """Each key whose file is missing, with a sentence that says so."""
         for key, file in self.files():
             if file.path and not Path(file.path).exists():
-                yield key, f"{file.path} does not exist."
+                path = Path(file.path)
+                close = get_close_matches(path.name, (one.name for one in path.parent.glob("*")), 1, 0.85)
+                yield key, f"{path} does not exist." + "".join(f" There is '{name}'." for name in close)
 
 
 class Source(Input):

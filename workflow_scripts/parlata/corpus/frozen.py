@@ -52,7 +52,7 @@ def freeze_split(
     possible = target_size(sum(map(count_rows, source_pairs)), split)
     if 2 * manifest.get("target", size) < possible - 10:
         noted.warnings.append(
-            f"The frozen test set has {size} pairs and the corpus could now give {possible}. "
+            f"The frozen test set has {size} pairs, and the corpus could now give many more. "
             f"To draw new sets, set split.version to {split.version + 1}."
         )
     faulted = {verdict.id for verdict in read_verdicts(corrections, languages) if verdict.verdict != ACCEPTED}

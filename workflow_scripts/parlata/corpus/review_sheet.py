@@ -89,12 +89,14 @@ def _columns(languages: Languages) -> list[Column]:
 
 
 def _row(source: str, pair: Pair, context: list[list[str]]) -> list[str]:
-    around = (
-        f"{_whole_words(before[::-1])[::-1]} [...] {_whole_words(after)}".strip() for before, after in context
-    )
+    around = (_around(*sides) for sides in context)
     score = "" if pair.score is None else f"{pair.score:.4f}"
     texts = [f"{KIND}{FORMAT}-{pair.id}", source, *pair.texts, *pair.texts]
     return [*texts, *[""] * 5, *around, pair.document, pair.location, score]
+
+
+def _around(before: str, after: str) -> str:
+    return f"{_whole_words(before[::-1])[::-1]} [...] {_whole_words(after)}".strip() if before + after else ""
 
 
 def _whole_words(text: str) -> str:

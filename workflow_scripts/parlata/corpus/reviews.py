@@ -54,6 +54,8 @@ def _sheet(folder: Path, name: str, noted: Notes) -> Iterator[Verdict]:
             mistakes.append(f"{row.place}: {mistake}")
             continue
         noted.count("rows", "answered" if verdict else "unanswered")
+        if not verdict and (comment := row.cells.get(COMMENT)):
+            noted.warnings.append(f"{name}, {row.place} has a comment and no verdict: {comment}")
         if verdict:
             yield verdict
     refuse(folder / name, mistakes)

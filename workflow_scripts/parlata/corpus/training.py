@@ -43,10 +43,10 @@ class Gate:
 
         `earlier` is how they read before a fix: a held-out sentence stays out however it is rewritten.
         """
-        if leak := self._guard.leak(*texts, *earlier):
-            return "leak", str(leak)
         if document in self._documents:
             return "held_out_document", document
+        if leak := self._guard.leak(*texts, *earlier):
+            return "leak", str(leak)
         key = xxh3_64_intdigest("\t".join(map(folded, texts)).encode())
         if key in self._first_source:
             return "duplicate", f"first seen in {self._first_source[key]}"

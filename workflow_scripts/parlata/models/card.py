@@ -3,11 +3,13 @@
 import os
 import shutil
 from collections.abc import Mapping, Sequence
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 import yaml
 
+from parlata.config.base import BASELINE
 from parlata.files import read_json, write_lines
 from parlata.markdown import escaped, table
 from parlata.models.vocabulary import RECORD, prefix_for
@@ -18,7 +20,7 @@ _CARD = """\
 {metadata}---
 # {name}
 
-A translation model for {languages}, with {parameters:,} parameters, {origin} by Parlata.
+A translation model for {languages}, with {parameters:,} parameters, {origin} by Parlata.{trial}
 
 ## Licence
 
@@ -60,21 +62,22 @@ output = model.generate(**inputs, forced_bos_token_id=target, max_length=200)"""
 _T5_EXAMPLE = """\
 tokenizer = AutoTokenizer.from_pretrained(FOLDER)
 output = model.generate(**tokenizer({!r} + SENTENCE, return_tensors="pt"), max_length=200)"""
-_SCORE_COLUMNS = ("test_set", "direction", "space", "metric", "score", "low", "high", "signature")
+_SCORE_COLUMNS = ("model", "test_set", "direction", "space", "metric", "score", "low", "high", "signature")
 _DATA_COLUMNS = ("type", "direction", "source", "weight", "pairs", "too_long", "over_limit")
 
 
-def export_model(model: Path, scores: Path, licences: dict[str, str | None], folder: Path) -> None:
+def export_model(
+    model: Path, scores: Path, licences: dict[str, str | None], is_trial: bool, folder: Path
+) -> None:
     """The files are hard links, so that a large model takes its room once."""
     shutil.copytree(model, folder, ignore=shutil.ignore_patterns(".*", "README.md"), copy_function=os.link)
     record = read_json(folder / RECORD)
-    rows = [
-        row
-        for row in read_table(scores)
-        if row["model"] == record["name"] and row["references"] == row["subset"] == "all"
-    ]
+    whole = [row for row in read_table(scores) if row["references"] == row["subset"] == "all"]
+    table_of = itemgetter("test_set", "direction", "space")
+    scored = {table_of(row) for row in whole if row["model"] == record["name"]}
+    rows = [row for row in whole if row["model"] in (BASELINE, record["name"]) and table_of(row) in scored]
     used = {count["source"] for stage in record["stages"] for count in stage["data"]}
-    write_card(folder, record, rows, {name: terms for name, terms in licences.items() if name in used})
+    write_card(folder, record, rows, {name: licences[name] for name in licences if name in used}, is_trial)
 
 
 def write_card(
@@ -82,10 +85,12 @@ def write_card(
     record: dict[str, Any],
     scores: Sequence[Mapping[str, str]] = (),
     licences: Mapping[str, str | None] | None = None,
+    is_trial: bool = False,
 ) -> None:
     base, tokens, stages = record["base"], record["tokens"], record["stages"]
     trained = [count["direction"].split("-") for stage in stages for count in stage["data"]]
-    source, target = next((pair for pair in reversed(trained) if pair[0] != pair[1]), [*tokens][:2])
+    own, partner, *_ = tokens
+    source, target = next((pair for pair in reversed(trained) if pair.count(own) == 1), (own, partner))
     metadata = {"library_name": "transformers", "pipeline_tag": "translation", "language": [*tokens]}
     origin, licence = "trained from scratch", "It has no base model."
     if base:
@@ -104,6 +109,7 @@ def write_card(
         languages=", ".join(tokens),
         parameters=record["parameters"],
         origin=origin,
+        trial=" **It comes from a trial run, whose training was cut short.**" * (is_trial and bool(stages)),
         licence=licence,
         terms=f"\n{table(('source', 'licence'), listed)}\n" if listed else "",
         source=source,
@@ -112,7 +118,8 @@ def write_card(
         example=_NLLB_EXAMPLE.format(tokens[source], tokens[target])
         if record["prefix"] is None
         else _T5_EXAMPLE.format(prefix_for(record["prefix"], (source, target), tokens) + " "),
-        scores=table(_SCORE_COLUMNS, ([row[key] for key in _SCORE_COLUMNS] for row in scores))
+        scores="`copy` hands back the source: a model that does not beat it has shown nothing.\n\n"
+        + table(_SCORE_COLUMNS, ([row[key] for key in _SCORE_COLUMNS] for row in scores))
         if scores
         else "See the language's `scores.tsv`. The target `export` writes this card with them.",
         training="\n\n".join(_stage(*numbered) for numbered in enumerate(stages, start=1)) or "None.",

@@ -10,8 +10,9 @@ from pathlib import Path
 
 from parlata.config.base import LANGUAGE
 from parlata.errors import ParlataError
-from parlata.files import read_lines
+from parlata.files import read_json, read_lines
 from parlata.models.decoder import Decoder
+from parlata.models.vocabulary import RECORD
 from parlata.progress import progress
 from parlata.tables import Languages
 
@@ -30,6 +31,7 @@ def main(arguments: list[str]) -> None:
     try:
         decoder = Decoder(given.model, os.cpu_count() or 1)
         decoder.translate([], given.direction, given.beam)
+        _warn_if_untrained(given.model, "-".join(given.direction))
         lines = iter(progress(read_lines(given.file or Path("-")), "Lines", disable=at_once == 1))
         while chunk := list(islice(lines, at_once)):
             translations = decoder.translate(chunk, given.direction, given.beam)
@@ -37,6 +39,13 @@ def main(arguments: list[str]) -> None:
             sys.stdout.flush()
     except ParlataError as error:
         sys.exit(f"Error: {error}")
+
+
+def _warn_if_untrained(model: Path, direction: str) -> None:
+    record = read_json(model / RECORD)
+    trained = {count["direction"] for stage in record["stages"] for count in stage.get("data", ())}
+    if trained and direction not in trained and not record["base"]:
+        logging.warning("The model was trained on %s, and not on %s.", ", ".join(sorted(trained)), direction)
 
 
 def _direction(given: str) -> Languages:

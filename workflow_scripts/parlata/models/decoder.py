@@ -29,6 +29,8 @@ _LARGE = 20_000_000  # Weights. Smaller models gain little from quantising, and 
 
 class Decoder:
     def __init__(self, folder: Path, threads: int) -> None:
+        if not folder.is_dir():
+            raise ParlataError(f"{folder} is not a folder. Models are in results/LANGUAGE/models/.")
         if not (folder / RECORD).exists() or not (folder / "ctranslate2").is_dir():
             raise ParlataError(f"{folder} is not a finished model: it lacks {RECORD} or ctranslate2/.")
         self.vocabulary = Vocabulary.of_folder(folder)

@@ -20,6 +20,7 @@ def language_summary(
         yield from _noted(
             f"source {name}", [place / "reading.json", place / "cleaning.json"], [place / "cleaning.json"]
         )
+    yield from _noted("review", [folder / "review" / "reading.json"], [])
     for name in corpora:
         place = folder / "corpus" / name
         yield from _noted(f"corpus {name}", [place / "split.json"], [place / "train.json"])

@@ -25,6 +25,7 @@ _DOTTED = regex.compile(r"(?:\p{L}{1,2}\.)+\p{L}")
 _ENUMERATOR = regex.compile(r"\W*(?:\d{1,3}(?:\.\d+)*|[IVX]+|\p{L})")
 _FIRST_WORD = regex.compile(r"\p{L}+(?![.\p{L}])")
 _TRAILING_ASIDE = regex.compile(r"\([^().!?]{1,40}\)")
+_LISTED = regex.compile(r"[^\s,;]+")
 _LONGEST_ASIDE = 120
 
 
@@ -32,7 +33,7 @@ _LONGEST_ASIDE = 120
 def _abbreviations(language: str) -> tuple[set[str], set[str]]:
     """Those that always hold, and those that hold before a number."""
     entries = [entry.partition("#") for entry in pack_entries(language, "abbreviations.txt")]
-    words = [(word.strip().removesuffix("."), mark) for word, mark, _ in entries]
+    words = [(word.removesuffix("."), mark) for line, mark, _ in entries for word in _LISTED.findall(line)]
     return {word for word, mark in words if not mark}, {word for word, mark in words if mark}
 
 

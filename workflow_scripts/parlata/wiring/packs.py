@@ -9,10 +9,12 @@ from parlata.config.base import LanguageCode
 from parlata.config.reading import mistake
 from parlata.sources.wikipedia.conventions import Pack
 from parlata.text.languages import language
+from parlata.text.pack_lists import pack_entries
 from parlata.text.packs import PROJECT_PACKS, pack_files, read_pack
 from parlata.text.spelling_rules import rules_of
 
-_FILES = ("pack.yaml", "spelling.yaml", "wikipedia.yaml", "abbreviations.txt", "compounds.txt")
+_LISTS = ("abbreviations.txt", "compounds.txt")
+_FILES = ("pack.yaml", "spelling.yaml", "wikipedia.yaml", *_LISTS)
 
 
 def check_packs() -> None:
@@ -22,6 +24,8 @@ def check_packs() -> None:
             language(folder.name)
             rules_of(folder.name)
             read_pack(Pack, pack_files(folder.name, "wikipedia.yaml"))
+            for name in _LISTS:
+                pack_entries(folder.name, name)
         elif folder.suffix in (".yaml", ".yml"):
             raise mistake(folder, f"a pack is a folder, as in {PROJECT_PACKS / folder.stem}/pack.yaml.")
 

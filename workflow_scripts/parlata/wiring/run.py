@@ -6,11 +6,13 @@ import time
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from filelock import FileLock, Timeout
 
 from parlata.config.project import Config
+from parlata.errors import suggest
 from parlata.files import ASIDE, remove
 from parlata.report.closing import failures, language_summary, score_summary
 from parlata.wiring.corpora import Corpora
@@ -38,6 +40,14 @@ class Run:
             return [path for lang in chosen for path in files(self._plan, config, lang)]
 
         return lambda wildcards: announced()
+
+    def refuse_unknown_targets(self) -> None:
+        """A bare word that is no rule would be taken for a file."""
+        rules = self._workflow.rules
+        for word in filter(str.isidentifier, map(str, self._workflow.dag_settings.targets)):
+            if word not in (rule.name for rule in rules) and not Path(word).exists():
+                named = [rule.name for rule in rules if not rule.output]
+                sys.exit(f"'{word}' is neither a target nor a language of the config. {suggest(word, named)}")
 
     def lock(self) -> None:
         """Claim the results and clear what a killed run left. Snakemake's lock would outlive a kill."""
@@ -69,6 +79,7 @@ class Run:
                 ),
                 *(score_summary(folder) if str(folder / "scores.tsv") in built else ()),
                 *(f"report: {path}" for path in reports[:1]),
+                *self._handouts(results, lang),
             ]
             lines += [f"\n{lang}: results are in {folder}", *(f"  {line}" for line in summary)]
         if any(results == self._plan.demo.results for results, _ in self._languages()):
@@ -77,6 +88,20 @@ class Run:
                 "A sample this small gives toy scores: they show that the workflow runs, and nothing else."
             )
         print(*lines, sep="\n", file=sys.stderr)
+
+    def _handouts(self, results: str, lang: str) -> list[str]:
+        """Where this run's files for other people are."""
+        names = SimpleNamespace(results=results, lang=lang)
+        folder, store = LANG.format(**vars(names)), self._plan.store(names)
+        places = {
+            "export_review": f"sheets to send: {store}/review/outgoing",
+            "export_rating": f"sheets to send: {store}/rating/outgoing",
+            "write_release": f"release: {folder}/release",
+            "export_model": f"exported models: {folder}/exports",
+        }
+        own = (job for job in self._workflow.dag.jobs if (job.wildcards_dict or {}).get("lang") == lang)
+        rules = {job.rule.name for job in own}
+        return [place for rule, place in places.items() if rule in rules]
 
     def report_failure(self) -> None:
         self._link_corpus_reports()
