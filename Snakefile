@@ -48,6 +48,3 @@ for language in plan.main.languages:
             language
         input:
             this_run.target(targets.everything, plan.main, language),
-
-
-this_run.refuse_unknown_targets()

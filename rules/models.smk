@@ -39,7 +39,7 @@ rule prepare_vocabulary:
     resources:
         **needs(megabytes=2500, minutes=15, megabytes_per_input_mb=8, minutes_per_input_mb=0.02),
     params:
-        job=job("models.start:prepare_vocabulary"),
+        job=job("models.prepare:prepare_vocabulary"),
         start=lambda w: training.model_of(plan, w).start,
     script:
         JOB

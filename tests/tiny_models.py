@@ -28,7 +28,7 @@ from parlata.models.finish import finish_model
 from parlata.models.head_start import give_head_start
 from parlata.models.network.device import Device
 from parlata.models.network.network import Network
-from parlata.models.start import Start, prepare_vocabulary
+from parlata.models.prepare import Start, prepare_vocabulary
 from parlata.models.train import train_stage
 from parlata.models.trainer import Trainer
 from parlata.models.vocabulary import Conventions, Text, Vocabulary

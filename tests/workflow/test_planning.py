@@ -55,10 +55,6 @@ def test_a_mistake_in_the_config_gets_one_message_and_no_traceback(tmp_path):
     assert "Traceback" not in said and ".smk" not in said
 
 
-def test_a_mistyped_target_is_named(tmp_path):
-    assert "Did you mean 'calabrese'?" in workflow(tmp_path, "Calabrese", "-n", succeeds=False)
-
-
 @pytest.mark.parametrize("options", [[], ["--configfile", "parlata.yaml"]])
 def test_a_config_that_is_not_yaml_is_refused_with_its_line(tmp_path, options):
     (tmp_path / "parlata.yaml").write_text("languages:\n\tfur: {}\n")

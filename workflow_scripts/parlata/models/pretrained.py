@@ -20,6 +20,13 @@ _MADLAD_PREFIX, _T5_PREFIX = "<2{target_code}>", "translate {source} to {target}
 _LOOK_ALIKE = dict.fromkeys("«»“”„", '"') | dict.fromkeys("‘’‚ʼ", "'") | dict.fromkeys("‐‒–—―", "-")
 
 
+def base_folder(located: Path) -> Path:
+    folder = Path(read_json(located)["folder"])
+    if not folder.is_dir():
+        raise ParlataError(f"{folder} is gone. Delete {located}, then run the target 'fetch'.")
+    return folder
+
+
 def extend_tokenizer(
     base: Path, prefix: str | None, languages: Sequence[str], characters: Iterable[str], folder: Path
 ) -> dict[str, Any]:

@@ -12,7 +12,6 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from parlata.config.project import Config
-from parlata.errors import suggest
 from parlata.files import ASIDE, remove
 from parlata.report.closing import failures, language_summary, score_summary
 from parlata.wiring.corpora import Corpora
@@ -40,14 +39,6 @@ class Run:
             return [path for lang in chosen for path in files(self._plan, config, lang)]
 
         return lambda wildcards: announced()
-
-    def refuse_unknown_targets(self) -> None:
-        """A bare word that is no rule would be taken for a file."""
-        rules = self._workflow.rules
-        for word in filter(str.isidentifier, map(str, self._workflow.dag_settings.targets)):
-            if word not in (rule.name for rule in rules) and not Path(word).exists():
-                named = [rule.name for rule in rules if not rule.output]
-                sys.exit(f"'{word}' is neither a target nor a language of the config. {suggest(word, named)}")
 
     def lock(self) -> None:
         """Claim the results and clear what a killed run left. Snakemake's lock would outlive a kill."""

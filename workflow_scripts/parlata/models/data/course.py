@@ -79,8 +79,9 @@ class Course:
         self._patchworks: dict[Languages, Patchwork] = {}
         if stage.guided_attention or stage.patchwork:
             self._align()
-        # Counting stops at the cap, so that a trial run does not read a whole epoch.
-        per_epoch = sum(1 for _ in islice(self._epoch(random.Random(0)), stage.max_steps))
+        # Counting stops where the cap is sure to come first, so that an epoch is not read for nothing.
+        enough = stage.max_steps and math.ceil(stage.max_steps / stage.epochs)
+        per_epoch = sum(1 for _ in islice(self._epoch(random.Random(0)), enough))
         steps = math.ceil(stage.epochs * per_epoch / (1 - stage.copy_lesson))
         self.steps = min(steps, stage.max_steps or steps)
 
