@@ -4,6 +4,7 @@
 small:
   base: {width: 128, feed_forward: 384, dropout: 0}
   longest_input: 24
+  unseen_word_penalty: 1
   stages:
     - data: [{type: parallel, limit: 30000}] # It has no time to read more.
       optimiser: muon
@@ -15,7 +16,7 @@ small:
       subword_dropout: 0.03
       batch_tokens: 3000
       epochs: 20
-      max_steps: 4000
+      max_steps: 4500
       patience: 4
       average: 2
 

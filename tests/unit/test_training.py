@@ -16,7 +16,7 @@ from safetensors.torch import load_file
 from parlata import ROOT
 from parlata.config.recipes import Stage
 from parlata.errors import ParlataError
-from parlata.files import read_json, write_lines
+from parlata.files import read_json, write_json, write_lines
 from parlata.models import trainer
 from parlata.models.decoder import Decoder
 from parlata.models.network.device import Device
@@ -74,6 +74,21 @@ def test_one_line_comes_out_for_each_line_in(model, tmp_path):
     assert b"no token 'fra_Latn'" in translate(model, "pms-fra").stderr
     assert b"trained on ita-pms, pms-ita, and not on pms-pms" in translate(model, "pms-pms").stderr
     assert b"is not a finished model" in translate(tmp_path, "pms-ita").stderr
+
+
+def test_of_its_guesses_it_prefers_words_that_it_has_read(model, tmp_path):
+    folder, sources = shutil.copytree(model, tmp_path / "model"), [pair.text for pair in UNSEEN]
+    plain = Decoder(folder, threads=1).translate(sources, LANGUAGES, 4)
+    record, words = read_json(folder / "training.json"), read_json(folder / "words.json")
+    assert set(words["ita"]) == set(WORDS["ita"])
+    struck = max(words["ita"], key=" ".join(plain).split().count)
+    words["ita"].remove(struck)
+    record["recipe"]["unseen_word_penalty"] = 100
+    write_json(folder / "words.json", words)
+    write_json(folder / "training.json", record)
+    wary = Decoder(folder, threads=1).translate(sources, LANGUAGES, 4)
+    assert " ".join(wary).split().count(struck) < " ".join(plain).split().count(struck)
+    assert sum(a == b for a, b in zip(plain, wary, strict=True) if struck not in a) > len(plain) / 3
 
 
 def test_characters_that_it_cannot_read_are_counted(model):

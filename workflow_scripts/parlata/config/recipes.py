@@ -100,7 +100,9 @@ class Recipe(Settings):
     """Seeds the weights, the order of the data, noise and dropout."""
     beam: int = Field(4, ge=1)
     """Beam width for translating."""
-
+    unseen_word_penalty: float = Field(0, ge=0)
+    """From scratch only: search a beam twice as wide, and charge each of its translations this much
+    log-probability for every lower-case word that the training text lacks."""
     longest_input: int = Field(400, ge=8, le=1000)
     """A sentence of more tokens is translated in parts, cut at punctuation where possible."""
 

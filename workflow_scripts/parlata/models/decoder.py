@@ -6,6 +6,7 @@ import math
 import sysconfig
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ import ctranslate2
 
 from parlata.errors import ParlataError
 from parlata.files import read_json, write_lines
+from parlata.models.known_words import KnownWords
 from parlata.models.vocabulary import RECORD, Example, Text, Vocabulary
 from parlata.progress import progress
 from parlata.tables import Languages, read_sources
@@ -41,6 +43,8 @@ class Decoder:
                 ctypes.CDLL(str(library), ctypes.RTLD_GLOBAL)
         record = read_json(folder / RECORD)
         self._longest_input = record["recipe"].get("longest_input", _LONGEST_INPUT)
+        self._word_penalty = record["recipe"].get("unseen_word_penalty", 0)
+        self._words = KnownWords(folder) if self._word_penalty and not record["base"] else None
         precision = "float32"
         if record["parameters"] > _LARGE:
             supported = ctranslate2.get_supported_compute_types(self._device)
@@ -68,7 +72,8 @@ class Decoder:
         flat = [example for sentence in parts for example in sentence]
         if unknown := sum(example.source.count(self.vocabulary.unknown) for example in flat):
             log.warning("%d characters of the input are not in the model's vocabulary", unknown)
-        outputs = iter(self._in_batches(flat, lambda batch: self._search(batch, beam), "Translating"))
+        search = partial(self._search, language=direction[1], beam=beam)
+        outputs = iter(self._in_batches(flat, search, "Translating"))
         joined = (" ".join(islice(outputs, len(sentence))) for sentence in parts)
         return [tidy(" ".join(islice(joined, len(line)))) for line in sentences]
 
@@ -120,23 +125,32 @@ class Decoder:
             results = dict(zip(order, (result for batch in done for result in batch), strict=True))
         return [results[index] for index in range(len(examples))]
 
-    def _search(self, batch: list[Example], beam: int) -> list[str]:
+    def _search(self, batch: list[Example], language: str, beam: int) -> list[str]:
         fewest, most = self.output_lengths(batch)
         prefixes = [self.vocabulary.tokens(example.target[:-1]) for example in batch]
         results = self._translator.translate_batch(
             list(map(self._source_tokens, batch)),
             target_prefix=prefixes if prefixes[0] else None,
-            beam_size=beam,
+            beam_size=2 * beam if self._words else beam,
+            num_hypotheses=2 * beam if self._words else 1,
+            return_scores=True,
             disable_unk=True,
             max_input_length=0,
             min_decoding_length=fewest + len(prefixes[0]),
             max_decoding_length=most + len(prefixes[0]),
         )
+        return [self._best(result, example, language) for example, result in zip(batch, results, strict=True)]
+
+    def _best(self, result: Any, example: Example, language: str) -> str:
         # Each is held to its own limit, so that a runaway output does not depend on its batch.
-        return [
-            self.vocabulary.decode(result.hypotheses[0][: _output_limit(example)])
-            for example, result in zip(batch, results, strict=True)
+        texts = [self.vocabulary.decode(tokens[: _output_limit(example)]) for tokens in result.hypotheses]
+        if not self._words:
+            return texts[0]
+        scores = [
+            score - self._word_penalty * self._words.unseen(text, language) / len(tokens)
+            for score, text, tokens in zip(result.scores, texts, result.hypotheses, strict=True)
         ]
+        return texts[scores.index(max(scores))]
 
     def _source_tokens(self, example: Example) -> list[str]:
         tokens = self.vocabulary.tokens(example.source)

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from parlata.config.bases import Base, Pretrained, Scratch
 from parlata.files import read_json, write_json
+from parlata.models.known_words import save_words
 from parlata.models.lemmas import Lemmas
 from parlata.models.lexicon import read_words
 from parlata.models.subwords import MARKS, learn_tokenizer, vocabulary_size
@@ -61,6 +62,7 @@ def prepare_vocabulary(
         tokens = {code: language(code).token for code in texts}
         tokenizer = learn_tokenizer(everything, [*tokens.values()], size)
         tokenizer.save_pretrained(folder)
+        save_words(folder, texts)
         if lemmas:
             Lemmas.of_table(lemmas, start.language, texts[start.language]).save(folder)
         record = Conventions(tokens=tokens).model_dump()
