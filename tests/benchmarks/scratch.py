@@ -1,7 +1,8 @@
 """Training from scratch against Sockeye 3.1.34, with the Sicilian paper's shape, dropout and batch size.
 
 Both read the same pieces of the same pairs. Speed is counted in real tokens of both sides, with no padding
-or start-up: each trains for two epochs, and the second is timed. Sockeye is installed for the run alone.
+or start-up: each trains for two epochs, and the second is timed. Sockeye is installed for the run alone,
+and trains in its default, float32.
 """
 
 import os
@@ -9,6 +10,8 @@ import random
 import subprocess
 import sys
 import time
+
+import torch
 
 from benchmarks._nllb import DEVICE, real_examples, wait
 from parlata import ROOT
@@ -45,9 +48,9 @@ print(sum(tokens for _, tokens, _ in marks[first:]) / (marks[-1][2] - marks[firs
 """
 
 
-def ours(examples, size):
+def ours(examples, size, precision=None):
     network = Network(new_model(RECIPE.base, size))
-    device, (stage,) = Device(network), RECIPE.stages
+    device, (stage,) = Device(network, precision), RECIPE.stages
     trainer = Trainer(network, device, stage, pretrained=False)
     for _ in range(2):
         start = time.perf_counter()
@@ -89,11 +92,13 @@ def run(scratch, arguments):
     tokenizer, examples = real_examples(int(arguments[0]) if arguments else 1000, RECIPE.base.vocabulary)
     examples = [example for example in examples if example.longest <= 100]
     speed, precision = ours(examples, len(tokenizer))
+    in_float32 = speed if precision == torch.float32 else ours(examples, len(tokenizer), torch.float32)[0]
     theirs = sockeye(examples, len(tokenizer), scratch)
     return {
         "device": DEVICE,
         "precision": str(precision),
         "tokens_per_second": round(speed),
         "sockeye_tokens_per_second": round(theirs),
+        "ratio_at_equal_precision": round(in_float32 / theirs, 2),
         "ratio": round(speed / theirs, 2),
     }
