@@ -19,6 +19,7 @@ from parlata.errors import ParlataError
 from parlata.files import read_json, write_json, write_lines
 from parlata.models import trainer
 from parlata.models.decoder import Decoder
+from parlata.models.known_words import save_words
 from parlata.models.network.device import Device
 from parlata.models.network.network import Network
 from parlata.models.start import open_network
@@ -89,6 +90,11 @@ def test_of_its_guesses_it_prefers_words_that_it_has_read(model, tmp_path):
     wary = Decoder(folder, threads=1).translate(sources, LANGUAGES, 4)
     assert " ".join(wary).split().count(struck) < " ".join(plain).split().count(struck)
     assert sum(a == b for a, b in zip(plain, wary, strict=True) if struck not in a) > len(plain) / 3
+
+
+def test_its_list_of_words_holds_no_names(tmp_path):
+    save_words(tmp_path, {"ita": ["Ieri l'ha detto Giuseppina Zappalà, in città."]})
+    assert read_json(tmp_path / "words.json") == {"ita": ["città", "detto", "ha", "in", "l"]}
 
 
 def test_characters_that_it_cannot_read_are_counted(model):

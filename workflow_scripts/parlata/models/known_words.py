@@ -11,9 +11,14 @@ _FILE = "words.json"
 _WORD = regex.compile(r"[\p{L}\p{M}]+")
 
 
+def _lower_case_words(text: str) -> list[str]:
+    """No list holds every name, and those of a private corpus should not go out with its model."""
+    return [word for word in _WORD.findall(text) if word.islower()]
+
+
 def save_words(folder: Path, texts: Mapping[str, Iterable[str]]) -> None:
     """`texts` are by language."""
-    words = {code: {w for text in own for w in _WORD.findall(text.lower())} for code, own in texts.items()}
+    words = {code: {word for text in own for word in _lower_case_words(text)} for code, own in texts.items()}
     write_json(folder / _FILE, {code: sorted(own) for code, own in words.items()})
 
 
@@ -22,6 +27,4 @@ class KnownWords:
         self._words = {code: set(words) for code, words in read_json(folder / _FILE).items()}
 
     def unseen(self, text: str, language: str) -> int:
-        """Names are not counted, for no list holds them."""
-        known = self._words[language]
-        return sum(word.islower() and word not in known for word in _WORD.findall(text))
+        return sum(word not in self._words[language] for word in _lower_case_words(text))
