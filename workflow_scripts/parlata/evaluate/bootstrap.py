@@ -38,8 +38,9 @@ class Bootstrap:
         """Resample these lines, often enough to compare every two of so many systems."""
         self._lines, size = list(lines), len(lines)
         resamples = _RESAMPLES * max(1, ceil(comb(systems, 2) / _PAIRS_PER_THOUSAND))
-        drawn = np.random.default_rng(_SEED).choice(size, size=(resamples, size))
-        self._times_drawn = np.array([np.bincount(sample, minlength=size) for sample in drawn], float)
+        chance, self._times_drawn = np.random.default_rng(_SEED), np.empty((resamples, size))
+        for times in self._times_drawn:
+            times[:] = np.bincount(chance.integers(size, size=size), minlength=size)
 
     def estimate(self, counts: Counts) -> Estimate:
         lines = counts.lines[self._lines]
