@@ -2,11 +2,12 @@
 
 import argparse
 import logging
-import os
 import re
 import sys
 from itertools import islice
 from pathlib import Path
+
+from snakemake.utils import available_cpu_count
 
 from parlata.config.base import LANGUAGE
 from parlata.errors import ParlataError
@@ -29,7 +30,7 @@ def main(arguments: list[str]) -> None:
     logging.basicConfig(format="%(message)s")
     at_once = 1 if not given.file and sys.stdin.isatty() else _LINES_AT_ONCE
     try:
-        decoder = Decoder(given.model, os.cpu_count() or 1)
+        decoder = Decoder(given.model, available_cpu_count())
         decoder.translate([], given.direction, given.beam)
         _warn_if_untrained(given.model, "-".join(given.direction))
         lines = iter(progress(read_lines(given.file or Path("-")), "Lines", disable=at_once == 1))
