@@ -80,7 +80,7 @@ def test_one_line_comes_out_for_each_line_in(model, tmp_path):
 def test_of_its_guesses_it_prefers_words_that_it_has_read(model, tmp_path):
     folder, sources = shutil.copytree(model, tmp_path / "model"), [pair.text for pair in UNSEEN]
     plain = Decoder(folder, threads=1).translate(sources, LANGUAGES, 4)
-    record, words = read_json(folder / "training.json"), read_json(folder / "words.json")
+    record, words = read_json(folder / "training.json"), read_json(model.parent / "vocabulary/words.json")
     assert set(words["ita"]) == set(WORDS["ita"])
     struck = max(words["ita"], key=" ".join(plain).split().count)
     words["ita"].remove(struck)
@@ -95,6 +95,13 @@ def test_of_its_guesses_it_prefers_words_that_it_has_read(model, tmp_path):
 def test_its_list_of_words_holds_no_names(tmp_path):
     save_words(tmp_path, {"ita": ["Ieri l'ha detto Giuseppina Zappalà, in città."]})
     assert read_json(tmp_path / "words.json") == {"ita": ["città", "detto", "ha", "in", "l"]}
+
+
+def test_only_a_model_that_needs_the_list_of_words_holds_it(project):
+    assert not (project.finish() / "words.json").exists()
+    project.recipe["unseen_word_penalty"] = 1
+    project.train(max_steps=1)
+    assert set(read_json(project.finish() / "words.json")["ita"]) == set(WORDS["ita"])
 
 
 def test_characters_that_it_cannot_read_are_counted(model):

@@ -11,6 +11,7 @@ from safetensors.torch import save_file
 
 from parlata.files import read_json, write_json
 from parlata.models.card import write_card
+from parlata.models.known_words import WORDS_FILE
 from parlata.models.network.network import Network
 from parlata.models.start import STAGE_RECORD, open_network
 from parlata.models.vocabulary import RECORD
@@ -29,7 +30,9 @@ def finish_model(
 ) -> None:
     """Adapters are merged into the base's float32 weights, whatever precision trained them."""
     network = open_network(vocabulary, located, stages, recipe["seed"], None)
-    shutil.copytree(vocabulary, folder, ignore=shutil.ignore_patterns(".*"))
+    # The corpus's words go out only with a model that needs them: in lower-cased text they include names.
+    unneeded = [] if recipe.get("unseen_word_penalty") else [WORDS_FILE]
+    shutil.copytree(vocabulary, folder, ignore=shutil.ignore_patterns(".*", *unneeded))
     network.model.save_pretrained(folder)
     if network.lemmas is not None:
         save_file({"embeddings": network.lemmas.detach()}, folder / "lemmas.safetensors")

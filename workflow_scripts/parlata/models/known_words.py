@@ -7,7 +7,7 @@ import regex
 
 from parlata.files import read_json, write_json
 
-_FILE = "words.json"
+WORDS_FILE = "words.json"
 _WORD = regex.compile(r"[\p{L}\p{M}]+")
 
 
@@ -19,12 +19,12 @@ def _lower_case_words(text: str) -> list[str]:
 def save_words(folder: Path, texts: Mapping[str, Iterable[str]]) -> None:
     """`texts` are by language."""
     words = {code: {word for text in own for word in _lower_case_words(text)} for code, own in texts.items()}
-    write_json(folder / _FILE, {code: sorted(own) for code, own in words.items()})
+    write_json(folder / WORDS_FILE, {code: sorted(own) for code, own in words.items()})
 
 
 class KnownWords:
     def __init__(self, folder: Path) -> None:
-        self._words = {code: set(words) for code, words in read_json(folder / _FILE).items()}
+        self._words = {code: set(words) for code, words in read_json(folder / WORDS_FILE).items()}
 
     def unseen(self, text: str, language: str) -> int:
         return sum(word not in self._words[language] for word in _lower_case_words(text))
