@@ -6,7 +6,7 @@ import regex
 from rapidfuzz.distance import Indel
 
 from parlata.tables import Pair
-from parlata.text.keys import folded
+from parlata.text.keys import LETTERS, folded
 
 # Each number's digits, and its groups: `3,4` may be one number or two.
 Numbers = dict[str, set[str]]
@@ -16,7 +16,6 @@ _ROMAN = regex.compile(r"\b[IVX]{1,6}(?=\p{Ll}{0,2}\b)")
 _ROMAN_DIGITS = {"I": 1, "V": 5, "X": 10}
 # A capital inside a clause, or one that begins a sentence with another after it.
 _NAME = regex.compile(r"(?<=[\w,] ?['’ ]\(?)\p{Lu}\p{Ll}{2,}\p{L}*|^\p{Lu}\p{Ll}{2,}(?= \p{Lu})")
-_WORD = regex.compile(r"[\p{L}\p{M}]+")
 # Shares of letters in common. Turin and Torino reach the first; a word in lower case must be closer.
 _SAME_NAME, _SAME_WORD, _SAME_FRAME = 0.6, 0.7, 0.7
 
@@ -75,7 +74,7 @@ def name_conflict(pair: Pair) -> float:
     """
     shares = []
     for text, other in (pair.texts, pair.texts[::-1]):
-        names, words = {folded(name) for name in _NAME.findall(text)}, _WORD.findall(other)
+        names, words = {folded(name) for name in _NAME.findall(text)}, LETTERS.findall(other)
         if not set("".join(names)) & set(folded(other)):  # No names, or another script.
             return 0
         unmatched = sum(not any(_is_same_name(name, word) for word in words) for name in names)

@@ -3,17 +3,15 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-import regex
-
 from parlata.files import read_json, write_json
+from parlata.text.keys import LETTERS
 
 WORDS_FILE = "words.json"
-_WORD = regex.compile(r"[\p{L}\p{M}]+")
 
 
 def _lower_case_words(text: str) -> list[str]:
     """No list holds every name, and those of a private corpus should not go out with its model."""
-    return [word for word in _WORD.findall(text) if word.islower()]
+    return [word for word in LETTERS.findall(text) if word.islower()]
 
 
 def save_words(folder: Path, texts: Mapping[str, Iterable[str]]) -> None:

@@ -4,15 +4,12 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Self
 
-import regex
-
 from parlata.errors import ParlataError
 from parlata.files import read_json, write_json
 from parlata.models.lexicon import read_lemmas
-from parlata.text.keys import folded
+from parlata.text.keys import LETTERS, folded
 
 _FILE = "lemmas.json"
-_WORD = regex.compile(r"[\p{L}\p{M}]+")
 
 
 class Lemmas:
@@ -29,7 +26,7 @@ class Lemmas:
     def of_table(cls, path: Path, language: str, texts: Iterable[str]) -> Self:
         """Only lemmas that occur in `texts`: any other's embedding would stay random."""
         by_form = {folded(form): lemma for form, lemma in read_lemmas(path).items()}
-        seen = {by_form.get(folded(word)) for text in texts for word in _WORD.findall(text)}
+        seen = {by_form.get(folded(word)) for text in texts for word in LETTERS.findall(text)}
         kept = {form: lemma for form, lemma in by_form.items() if lemma in seen}
         if not kept:
             raise ParlataError(f"No form in {path} occurs in the {language} training text.")
@@ -44,6 +41,6 @@ class Lemmas:
 
     def of_pieces(self, text: str, language: str, offsets: list[tuple[int, int]]) -> list[int]:
         by_character = [0] * len(text)
-        for word in _WORD.finditer(text) if language == self._language else ():
+        for word in LETTERS.finditer(text) if language == self._language else ():
             by_character[word.start() : word.end()] = [self._by_form.get(folded(word[0]), 0)] * len(word[0])
         return [by_character[end - 1] for _, end in offsets]

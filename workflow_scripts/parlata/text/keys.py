@@ -7,6 +7,7 @@ import regex
 
 from parlata.text.memo import Memo
 
+LETTERS = regex.compile(r"[\p{L}\p{M}]+")
 # Letters that Unicode does not decompose, and letters that people type for an apostrophe.
 _PLAIN = {
     "œ": "oe",

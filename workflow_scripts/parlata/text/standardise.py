@@ -8,6 +8,7 @@ from collections.abc import Iterable
 import regex
 
 from parlata.errors import ParlataError
+from parlata.text.keys import LETTERS
 from parlata.text.memo import Memo
 from parlata.text.spelling_rules import Guards, Standard, substitutions
 
@@ -25,7 +26,6 @@ _CITED = regex.compile(r"""(?<=["'“«(\[])\w+["'”»)\]]""")
 _EDGE_APOSTROPHE = regex.compile(r"(?P<opens>(?<![\w.,;!?…])'\w*)|(?:\b\w+|[.,;!?…])'(?!\w)")
 _CLAUSE_BEFORE = regex.compile(r"(?r)[\w\s'-]{0,60}$")
 _CLAUSE_AFTER = regex.compile(r"[\w\s'-]{0,60}")
-_LETTERS = regex.compile(r"[\p{L}\p{M}]+")
 _NEIGHBOURS = 4
 _LONGEST_ACRONYM = 2
 _MOST_PASSES = 20
@@ -145,7 +145,7 @@ class Standardiser:
         return (near or sum(map(self._vote, word.string.split()))) < 0
 
     def _vote_of(self, chunk: str) -> int:
-        words = _LETTERS.findall(chunk.lower() if chunk.isupper() else chunk)
+        words = LETTERS.findall(chunk.lower() if chunk.isupper() else chunk)
         if not words:
             return 0
         return -1 if self._is_foreign(words[-1]) else int(bool(self._is_own(words[-1].lower())))
