@@ -2,7 +2,7 @@
 
 import random
 
-from parlata.tables import Pair
+from parlata.io.tables import Pair
 
 LANGUAGES = ("uno", "duo")
 

@@ -6,11 +6,11 @@ from itertools import groupby
 import pymupdf
 
 from parlata import ROOT
-from parlata.notes import Notes
+from parlata.io.notes import Notes
+from parlata.io.tables import read_table
 from parlata.sources.journal import read_issue
 from parlata.sources.pdf import flow
 from parlata.sources.pdf.reader import read_passages
-from parlata.tables import read_table
 
 LANGUAGES = ("scn", "eng")
 WIDTH, HEIGHT, LEFT, TOP = 420, 595, 50, 80

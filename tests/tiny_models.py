@@ -22,6 +22,7 @@ from transformers.models.nllb.tokenization_nllb import FAIRSEQ_LANGUAGE_CODES
 from parlata.config.bases import Pretrained
 from parlata.config.recipes import Stage
 from parlata.fetch.hub import download_base
+from parlata.io.tables import Pair, write_pairs
 from parlata.models.data.course import Course, Material
 from parlata.models.data.materials import Part
 from parlata.models.finish import finish_model
@@ -32,7 +33,6 @@ from parlata.models.prepare import Start, prepare_vocabulary
 from parlata.models.train import train_stage
 from parlata.models.trainer import Trainer
 from parlata.models.vocabulary import Conventions, Text, Vocabulary
-from parlata.tables import Pair, write_pairs
 
 # Word for word. The stand-ins know the first three, and lack the letter ë; the fourth mixes two of them.
 _LISTS = {

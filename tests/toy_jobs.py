@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 from parlata import ROOT
-from parlata.files import ASIDE
+from parlata.io.files import ASIDE
 
 SNAKEFILE = """
 include: {common!r}
@@ -32,7 +32,7 @@ rule toy:
 # is given a card is told that it works, and then computes on the CPU.
 PRETEND_GPU = """
 import os
-from parlata import gpu
+from parlata.runtime import gpu
 gpu.why_unusable = lambda: None if os.environ.get("CUDA_VISIBLE_DEVICES") else "No card was assigned."
 """
 

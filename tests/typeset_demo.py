@@ -6,7 +6,7 @@ from itertools import groupby
 import pymupdf
 
 from parlata import ROOT
-from parlata.tables import read_table
+from parlata.io.tables import read_table
 
 DEMO = ROOT / "resources" / "demo"
 WIDTH, HEIGHT, MARGIN = 420, 595, 54

@@ -5,7 +5,7 @@ import random
 import torch
 from transformers import M2M100Config, M2M100ForConditionalGeneration
 
-from parlata.files import read_lines
+from parlata.io.files import read_lines
 from parlata.models.subwords import learn_tokenizer
 from parlata.models.vocabulary import Conventions, Text, Vocabulary
 from support import SHARED

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import time
 
-from parlata.files import read_json
+from parlata.io.files import read_json
 from support import DOWNLOADS, SHARED, prepared_labse, workflow
 
 _BATCH = 32  # The library's default.

@@ -5,7 +5,7 @@ Its search is not counted, so the ratio is a lower bound. Both sides get all cor
 """
 
 from benchmarks._stock import bench_folder, share_of, stock_seconds, timed_source
-from parlata.files import read_lines
+from parlata.io.files import read_lines
 
 _OVERLAPS = 4
 

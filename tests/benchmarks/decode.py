@@ -14,7 +14,7 @@ from sacrebleu import CHRF
 from transformers import AutoModelForSeq2SeqLM
 
 from benchmarks._nllb import DEVICE, DIRECTION, random_nllb, real_examples, seed_pairs, wait
-from parlata.files import read_lines, write_json
+from parlata.io.files import read_lines, write_json
 from parlata.models.decoder import Decoder
 from parlata.models.vocabulary import RECORD, Text
 from parlata.text.sentences import split_sentences

@@ -12,8 +12,8 @@ from itertools import pairwise
 from rapidfuzz import fuzz, process, utils
 
 from parlata.corpus.training import select_pairs
-from parlata.files import read_lines
-from parlata.tables import Pair, read_pairs, write_pairs
+from parlata.io.files import read_lines
+from parlata.io.tables import Pair, read_pairs, write_pairs
 from parlata.text.tidy import tidy
 from support import SHARED
 

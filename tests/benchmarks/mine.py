@@ -10,9 +10,9 @@ from contextlib import closing
 from benchmarks._stock import bench_folder, share_of, stock_seconds
 from parlata.align.mining.articles import mine_articles
 from parlata.config.wikipedia import MINED
+from parlata.io.tables import read_pairs
 from parlata.sources.wikipedia.articles import read_articles
 from parlata.sources.wikipedia.read import read_partner, read_wiki
-from parlata.tables import read_pairs
 from support import prepared_labse
 
 WIKIS = ("scn", "pms")

@@ -21,7 +21,7 @@ import dumps
 from benchmarks._stock import bench_folder
 from parlata import ROOT
 from parlata.config.reading import read_yaml
-from parlata.files import read_lines, write_lines
+from parlata.io.files import read_lines, write_lines
 from parlata.sources.wikipedia.dump import read_header, read_pages
 from parlata.sources.wikipedia.sql import read_rows
 from support import DOWNLOADS, prepared_labse

@@ -14,7 +14,7 @@ from sacrebleu.tokenizers.tokenizer_ter import TercomTokenizer
 
 from parlata.evaluate.bootstrap import Bootstrap, compare
 from parlata.evaluate.metrics import Scorer
-from parlata.files import read_lines
+from parlata.io.files import read_lines
 from support import SHARED
 
 SENTENCES, SYSTEMS = 1000, 10

@@ -17,7 +17,7 @@ from benchmarks._nllb import DEVICE, real_examples, wait
 from parlata import ROOT
 from parlata.config.reading import read_yaml
 from parlata.config.recipes import Recipe
-from parlata.files import write_json, write_lines
+from parlata.io.files import write_json, write_lines
 from parlata.models.data.course import fill_evenly
 from parlata.models.network.device import Device
 from parlata.models.network.network import Network

@@ -15,7 +15,7 @@ from itertools import count, islice
 
 import regex
 
-from parlata.files import read_lines
+from parlata.io.files import read_lines
 from parlata.text.spelling import respell
 from parlata.text.spelling_rules import steps_of
 from support import shared

@@ -9,8 +9,8 @@ from parlata.config.filters import ALIGNED, CURATED, Filters
 from parlata.config.translations import JournalSource
 from parlata.corpus.clean import clean_pairs
 from parlata.corpus.filters import FilterChain
-from parlata.notes import Notes
-from parlata.tables import Pair, read_pairs, read_table, write_pairs
+from parlata.io.notes import Notes
+from parlata.io.tables import Pair, read_pairs, read_table, write_pairs
 from parlata.text.tidy import tidy
 from support import shared
 

@@ -7,12 +7,12 @@ from hypothesis import strategies as st
 
 import dumps
 from parlata.errors import ParlataError
-from parlata.notes import Notes
+from parlata.io.notes import Notes
+from parlata.io.tables import read_table
 from parlata.sources.wikipedia.articles import Article, read_articles, write_articles
 from parlata.sources.wikipedia.multistream import find_streams
 from parlata.sources.wikipedia.read import read_partner, read_wiki
 from parlata.sources.wikipedia.sql import read_rows
-from parlata.tables import read_table
 from support import shared
 
 PAGES = [

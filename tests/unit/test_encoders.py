@@ -10,7 +10,7 @@ from parlata.align.encoder import QuantisedEncoder, TorchEncoder, load_encoder
 from parlata.align.monotonic.word_vectors import WordVectors
 from parlata.errors import ParlataError
 from parlata.fetch.encoder import prepare_encoder
-from parlata.files import read_json
+from parlata.io.files import read_json
 from pdfs import PIECES, texts
 
 TEXTS = texts("eng", PIECES[:1])

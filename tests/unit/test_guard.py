@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 import invented
 from parlata import ROOT
 from parlata.corpus.guard import Guard
-from parlata.files import read_lines
-from parlata.tables import read_table
+from parlata.io.files import read_lines
+from parlata.io.tables import read_table
 from support import shared
 
 DEMO = list(read_table(ROOT / "resources/demo/journal.tsv"))

@@ -8,8 +8,8 @@ import invented
 from parlata.config.load import load_config
 from parlata.errors import ParlataError
 from parlata.evaluate.imported import find_seen, import_translations
-from parlata.files import read_lines, write_lines
-from parlata.tables import read_table, write_pairs
+from parlata.io.files import read_lines, write_lines
+from parlata.io.tables import read_table, write_pairs
 
 PAIRS = invented.pairs(5, lengths=(8, 12))
 PAIRS.append(PAIRS[0])

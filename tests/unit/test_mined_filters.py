@@ -2,7 +2,7 @@ import pytest
 
 from parlata.config.wikipedia import MINED
 from parlata.corpus.mined import name_conflict, number_conflict
-from parlata.tables import Pair
+from parlata.io.tables import Pair
 from parlata.text.keys import template
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from parlata.errors import ParlataError
-from parlata.files import short_digest
+from parlata.io.files import short_digest
 from parlata.sources.wikipedia.conventions import Conventions
 from parlata.text.languages import language
 from parlata.text.pack_lists import pack_entries

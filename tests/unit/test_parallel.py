@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 
 from parlata.config.texts import Layout
 from parlata.errors import ParlataError
-from parlata.notes import Notes
+from parlata.io.notes import Notes
+from parlata.io.tables import read_mono, read_versions
 from parlata.sources.monolingual import read_monolingual
 from parlata.sources.parallel import read_entries, read_test_set
-from parlata.tables import read_mono, read_versions
 from parlata.text.tidy import tidy
 
 LANGUAGES = ("scn", "eng")

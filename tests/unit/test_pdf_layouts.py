@@ -7,7 +7,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from parlata.errors import ParlataError
-from parlata.notes import Notes
+from parlata.io.notes import Notes
 from parlata.sources.journal import read_issue
 from pdfs import (
     LANGUAGES,

@@ -5,7 +5,7 @@ import unicodedata
 import pymupdf
 import pytest
 
-from parlata.notes import Notes
+from parlata.io.notes import Notes
 from parlata.sources.bitext import read_bitexts
 from parlata.sources.journal import read_journal
 from pdfs import LANGUAGES, LEFT, PIECES, TOP, Book, facing, read_one, texts

@@ -8,13 +8,13 @@ from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 import tiny_models
 from parlata.config.recipes import Stage
 from parlata.errors import ParlataError
-from parlata.files import read_json
+from parlata.io.files import read_json
+from parlata.io.tables import Pair
 from parlata.models import train, trainer
 from parlata.models.decoder import Decoder
 from parlata.models.network.device import Device
 from parlata.models.start import open_network
 from parlata.models.vocabulary import Text, Vocabulary
-from parlata.tables import Pair
 from tiny_models import Project, pairs
 
 INTO = ("ita", "pms")

@@ -16,8 +16,8 @@ from parlata.evaluate import rating_statistics as statistics
 from parlata.evaluate.columns import SCORES, SENTENCES
 from parlata.evaluate.rating import analyse_ratings
 from parlata.evaluate.rating_sheets import export_rating
-from parlata.files import write_lines
-from parlata.tables import read_table, write_pairs, write_table
+from parlata.io.files import write_lines
+from parlata.io.tables import read_table, write_pairs, write_table
 from speakers import filling, rows_of, through_libreoffice
 
 PAIRS = invented.pairs(24)

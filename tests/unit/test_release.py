@@ -7,10 +7,10 @@ import yaml
 from invented import LANGUAGES
 from invented import pairs as invent
 from parlata.corpus.training import MONO_COLUMNS
-from parlata.files import read_lines, write_lines
+from parlata.io.files import read_lines, write_lines
+from parlata.io.tables import Pair, write_pairs, write_table
 from parlata.report.release import Task, write_release
 from parlata.report.release_card import Terms
-from parlata.tables import Pair, write_pairs, write_table
 
 OPEN = [Pair('=veru, "sì"', "- Veni ccà", "Città", score=0.75), *invent(5, seed=1)]
 CLOSED, GONE, OUTSIDE = invent(6, seed=2, documents=1), invent(1, seed=3), invent(2, seed=4)

@@ -16,10 +16,10 @@ from parlata.corpus.review_sheet import export_review
 from parlata.corpus.reviews import read_reviews
 from parlata.corpus.training import select_pairs
 from parlata.errors import ParlataError
-from parlata.files import write_lines
-from parlata.notes import Notes
+from parlata.io.files import write_lines
+from parlata.io.notes import Notes
+from parlata.io.tables import Pair, read_pairs, read_table, write_pairs
 from parlata.sources.bitext import Bitext, Sentence, write_bitexts
-from parlata.tables import Pair, read_pairs, read_table, write_pairs
 from parlata.text.tidy import tidy
 from parlata.verdicts import read_verdicts
 from speakers import filling, rows_of, through_libreoffice

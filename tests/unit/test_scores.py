@@ -12,12 +12,12 @@ import invented
 from parlata.errors import ParlataError
 from parlata.evaluate.join import join_scores
 from parlata.evaluate.scores import score_test_set
-from parlata.files import read_json, read_lines, write_json, write_lines
+from parlata.io.files import read_json, read_lines, write_json, write_lines
+from parlata.io.tables import Pair, read_table, write_pairs
 from parlata.report.findings import about_scores
 from parlata.report.language import report_language
 from parlata.report.paper import tabulate_scores
 from parlata.report.score_tables import read_score_tables
-from parlata.tables import Pair, read_table, write_pairs
 from parlata.text.spelling import respell
 from parlata.wiring.report import TEMPLATES
 

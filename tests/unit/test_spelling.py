@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sacrebleu import CHRF
 
-from parlata.files import read_lines
+from parlata.io.files import read_lines
 from parlata.text.spelling import respell, spaces
 from parlata.text.spelling_rules import rules_of
 from support import shared

@@ -12,8 +12,8 @@ from parlata.corpus.draw import draw
 from parlata.corpus.frozen import freeze_split
 from parlata.corpus.training import select_pairs, select_sentences
 from parlata.errors import ParlataError
-from parlata.notes import Notes
-from parlata.tables import MonoText, Pair, read_pairs, read_table, write_mono, write_pairs
+from parlata.io.notes import Notes
+from parlata.io.tables import MonoText, Pair, read_pairs, read_table, write_mono, write_pairs
 
 
 def build(folder, sources, outside=(), store=None, **split):

@@ -13,7 +13,8 @@ from parlata import ROOT
 from parlata.config.recipes import Stage
 from parlata.config.stage_data import Denoising, ParallelData, Selection
 from parlata.corpus.training import MONO_COLUMNS
-from parlata.files import read_json
+from parlata.io.files import read_json
+from parlata.io.tables import Pair, read_pairs, write_pairs, write_table
 from parlata.models import back_translation
 from parlata.models.data.course import MASK, Course, Material, fill, fill_evenly
 from parlata.models.data.phrases import Patchwork, cut, with_links
@@ -22,7 +23,6 @@ from parlata.models.network.dropout import dropout
 from parlata.models.network.packing import pack
 from parlata.models.synthetic import fault, select_synthetic
 from parlata.models.vocabulary import Example, Text, Vocabulary
-from parlata.tables import Pair, read_pairs, write_pairs, write_table
 
 STORED = ROOT / "tests/stored/model-format-1"
 WAY = invented.LANGUAGES

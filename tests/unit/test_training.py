@@ -16,7 +16,8 @@ from safetensors.torch import load_file
 from parlata import ROOT
 from parlata.config.recipes import Stage
 from parlata.errors import ParlataError
-from parlata.files import read_json, write_json, write_lines
+from parlata.io.files import read_json, write_json, write_lines
+from parlata.io.tables import Pair
 from parlata.models import trainer
 from parlata.models.decoder import Decoder
 from parlata.models.known_words import save_words
@@ -24,7 +25,6 @@ from parlata.models.network.device import Device
 from parlata.models.network.network import Network
 from parlata.models.start import open_network
 from parlata.models.vocabulary import Text, Vocabulary
-from parlata.tables import Pair
 from tiny_models import WORDS, Project, pairs
 
 SHAPE = {

@@ -10,8 +10,8 @@ import pytest
 
 import invented
 from parlata import ROOT
-from parlata.files import write_lines
-from parlata.tables import read_table
+from parlata.io.files import write_lines
+from parlata.io.tables import read_table
 from support import workflow
 
 PAIRS = invented.pairs(30)

@@ -1,5 +1,5 @@
 from parlata import ROOT
-from parlata.tables import read_pairs, read_table
+from parlata.io.tables import read_pairs, read_table
 from support import DOWNLOADS, workflow
 
 

@@ -11,7 +11,7 @@ import pytest
 from packaging.requirements import Requirement
 
 from parlata import ROOT
-from parlata.tables import read_table
+from parlata.io.tables import read_table
 from parlata.wiring.environment import pins
 from support import DOWNLOADS
 

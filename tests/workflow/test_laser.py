@@ -9,8 +9,8 @@ import pytest
 
 from parlata import ROOT
 from parlata.align.encoder import load_encoder
-from parlata.files import write_lines
-from parlata.tables import read_pairs
+from parlata.io.files import write_lines
+from parlata.io.tables import read_pairs
 from pdfs import PIECES, texts
 from support import workflow
 

@@ -6,8 +6,8 @@ import shutil
 import pytest
 
 import invented
-from parlata.files import write_lines
-from parlata.tables import read_pairs, read_table
+from parlata.io.files import write_lines
+from parlata.io.tables import read_pairs, read_table
 from speakers import filling
 from support import workflow
 

@@ -1,4 +1,4 @@
-from parlata.tables import read_table
+from parlata.io.tables import read_table
 from support import workflow
 
 

@@ -7,8 +7,8 @@ import pytest
 import tiny_models
 from parlata import ROOT
 from parlata.config.reading import read_yaml
-from parlata.files import read_json, write_lines
-from parlata.tables import read_pairs, read_table, write_table
+from parlata.io.files import read_json, write_lines
+from parlata.io.tables import read_pairs, read_table, write_table
 from support import workflow
 from tiny_models import WORDS, pairs
 from warm import warm_jobs

@@ -10,8 +10,8 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import invented
-from parlata.files import read_lines, write_lines
-from parlata.tables import Pair, read_table
+from parlata.io.files import read_lines, write_lines
+from parlata.io.tables import Pair, read_table
 from support import shared, workflow
 
 BOOKS, OUTSIDE = invented.pairs(120, seed=1, documents=20), invented.pairs(30, seed=2)

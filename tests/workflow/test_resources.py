@@ -86,7 +86,7 @@ def test_a_job_that_resumes_is_told_to_save_before_its_time_is_up(tmp_path):
     job = """
 from types import SimpleNamespace
 from snakemake.iocontainers import Namedlist as Named
-from parlata.job import run
+from parlata.runtime.job import run
 params = Named(fromdict={"job": {"function": "toy_jobs:save_when_told", "code": ""}})
 resources = Named(fromdict={"progress": "saves", "runtime": 0.03, "max_runtime": 60})
 output = Named(fromdict={"done": "done"})

@@ -13,9 +13,9 @@ import invented
 import toy_jobs
 from cluster import slurm, wait_for
 from parlata import ROOT
+from parlata.cli.launcher import init
 from parlata.config.reading import read_yaml
-from parlata.files import read_json
-from parlata.launcher import init
+from parlata.io.files import read_json
 from support import DOWNLOADS, workflow
 
 GPU_RULES = {"align_translations", "mine_articles", "train_stage", "translate_test_set"}
@@ -25,8 +25,8 @@ IMPATIENT_PARLATA = """
 from snakemake_executor_plugin_slurm import Executor
 Executor.next_seconds_between_status_checks = property(lambda self: 0.5, lambda self, seconds: None)
 from parlata.config.reading import read_yaml
-from parlata.files import read_json
-from parlata.launcher import main
+from parlata.io.files import read_json
+from parlata.cli.launcher import main
 main()
 """
 WATCH_NETWORK = """

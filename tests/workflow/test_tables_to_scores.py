@@ -13,8 +13,8 @@ import pytest
 from lxml import html
 
 import invented
-from parlata.files import read_json, write_lines
-from parlata.tables import Pair, read_pairs, read_table
+from parlata.io.files import read_json, write_lines
+from parlata.io.tables import Pair, read_pairs, read_table
 from support import command, workflow
 
 BOOKS = invented.pairs(300, seed=1, documents=30)

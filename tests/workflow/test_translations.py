@@ -6,8 +6,8 @@ import unicodedata
 
 import pytest
 
-from parlata.files import read_json, write_lines
-from parlata.tables import read_mono, read_pairs, read_table, write_table
+from parlata.io.files import read_json, write_lines
+from parlata.io.tables import read_mono, read_pairs, read_table, write_table
 from pdfs import LANGUAGES, PIECES, Book, facing, texts
 from speakers import filling
 from support import DOWNLOADS, workflow

@@ -10,7 +10,7 @@ import pytest
 
 import dumps
 from parlata import ROOT
-from parlata.tables import read_mono, read_pairs, write_table
+from parlata.io.tables import read_mono, read_pairs, write_table
 from server import serving
 from support import shared, workflow
 

@@ -1,3 +1,3 @@
-from parlata.launcher import main
+from parlata.cli.launcher import main
 
 main()

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from parlata.tables import Languages, read_table
+from parlata.io.tables import Languages, read_table
 
 ACCEPTED, FIXED, REJECTED = "accepted", "fixed", "rejected"
 # Further columns of a pair table: its verdict and, for each language, a fixed pair's earlier text.

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from parlata.align.encoder import Encoder, Vectors, load_encoder
-from parlata.files import short_digest
-from parlata.progress import progress
+from parlata.io.files import short_digest
+from parlata.runtime.progress import progress
 
 log = logging.getLogger(__name__)
 _TEXTS_PER_COMMIT = 1024

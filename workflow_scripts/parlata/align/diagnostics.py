@@ -9,10 +9,10 @@ import numpy as np
 from parlata.align.cache import open_encoder
 from parlata.align.encoder import Encoder, Vectors
 from parlata.errors import ParlataError, suggest
-from parlata.files import read_lines
+from parlata.io.files import read_lines
+from parlata.io.tables import write_table
 from parlata.sources.tabular.columns import SAMPLE_ROWS, headed
 from parlata.sources.tabular.sheets import read_sheets
-from parlata.tables import write_table
 from parlata.text.tidy import tidy
 
 MOST_LINES = 10_000  # Retrieval compares every line with every other.

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from parlata.errors import ParlataError
-from parlata.files import read_json
-from parlata.laser import LaserEncoder
+from parlata.io.files import read_json
+from parlata.runtime.laser import LaserEncoder
 
 Vectors = NDArray[np.float32]
 _BATCH_TOKENS = 1024

@@ -9,10 +9,10 @@ from rapidfuzz.distance import Indel
 
 from parlata.align.monotonic.candidates import Link
 from parlata.config.texts import Layout
-from parlata.notes import Notes
+from parlata.io.notes import Notes
+from parlata.io.tables import Languages
 from parlata.sources.bitext import Bitext
 from parlata.sources.parallel import read_entries
-from parlata.tables import Languages
 from parlata.text.keys import folded
 from parlata.verdicts import REJECTED, Verdict
 

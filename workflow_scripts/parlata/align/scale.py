@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from parlata.align.encoder import load_encoder
 from parlata.errors import ParlataError
-from parlata.files import write_json
-from parlata.tables import read_header, read_table
+from parlata.io.files import write_json
+from parlata.io.tables import read_header, read_table
 
 # Low, because translations from a language that the encoder hardly knows are not much higher.
 _DEFAULT_THRESHOLD = 0.25

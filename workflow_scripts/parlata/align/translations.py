@@ -11,11 +11,11 @@ from parlata.align.monotonic.candidates import Link
 from parlata.align.monotonic.word_vectors import WordVectors
 from parlata.align.scale import Scale
 from parlata.config.encoder import Thresholds
-from parlata.files import read_json
-from parlata.notes import Notes
-from parlata.progress import progress
+from parlata.io.files import read_json
+from parlata.io.notes import Notes
+from parlata.io.tables import Languages, MonoText, Pair, pair_writer, write_mono
+from parlata.runtime.progress import progress
 from parlata.sources.bitext import UNKNOWN, Bitext, Sentence, read_bitexts
-from parlata.tables import Languages, MonoText, Pair, pair_writer, write_mono
 
 # A longer section is cut into stretches of this many sentences, so that a book can be split into sets.
 _STRETCH = 150

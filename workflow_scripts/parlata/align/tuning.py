@@ -14,10 +14,10 @@ from parlata.align.scale import Scale
 from parlata.align.translations import open_aligner
 from parlata.config.encoder import Thresholds
 from parlata.errors import ParlataError
-from parlata.files import read_json, write_json
-from parlata.progress import progress
+from parlata.io.files import read_json, write_json
+from parlata.io.tables import Languages, write_table
+from parlata.runtime.progress import progress
 from parlata.sources.bitext import read_bitexts
-from parlata.tables import Languages, write_table
 from parlata.verdicts import read_verdicts
 
 _CONFIDENCES = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)

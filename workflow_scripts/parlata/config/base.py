@@ -11,7 +11,7 @@ from iso639 import Lang, is_language
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo, model_validator
 
 from parlata.errors import suggest
-from parlata.files import short_digest
+from parlata.io.files import short_digest
 
 NAME = r"[A-Za-z0-9][A-Za-z0-9_+-]*"
 LANGUAGE = r"[a-z][a-z0-9_]+"

@@ -7,7 +7,7 @@ from parlata.config.project import LanguageEntry
 from parlata.config.recipes import Recipe
 from parlata.config.stage_data import BackTranslation, Denoising, ParallelData, StageData
 from parlata.errors import suggest
-from parlata.tables import Languages
+from parlata.io.tables import Languages
 
 
 def completed(recipes: Mapping[str, Recipe], name: str) -> Recipe:

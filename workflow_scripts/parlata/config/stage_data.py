@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from parlata.config.base import LANGUAGE, Name, Settings
-from parlata.tables import Languages
+from parlata.io.tables import Languages
 
 OWN, PARTNER = "own", "partner"
 Direction = Annotated[str, Field(pattern=f"^{LANGUAGE}-{LANGUAGE}$")]

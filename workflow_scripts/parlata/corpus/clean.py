@@ -6,9 +6,9 @@ from parlata.config.filters import Filters
 from parlata.corpus.corrections import Corrections
 from parlata.corpus.filters import FilterChain
 from parlata.errors import ParlataError
-from parlata.notes import Notes
-from parlata.progress import progress
-from parlata.tables import extra_columns, pair_sorter, table_languages
+from parlata.io.notes import Notes
+from parlata.io.tables import extra_columns, pair_sorter, table_languages
+from parlata.runtime.progress import progress
 from parlata.verdicts import REVIEW, read_verdicts
 
 

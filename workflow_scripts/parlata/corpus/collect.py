@@ -4,9 +4,9 @@ from itertools import chain
 from pathlib import Path
 
 from parlata.errors import ParlataError
-from parlata.files import read_lines, write_lines
-from parlata.notes import Notes
-from parlata.tables import PROVENANCE, Languages, extra_columns, read_pairs, write_pairs, write_table
+from parlata.io.files import read_lines, write_lines
+from parlata.io.notes import Notes
+from parlata.io.tables import PROVENANCE, Languages, extra_columns, read_pairs, write_pairs, write_table
 
 
 def collect_source(

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from parlata.notes import Notes
-from parlata.tables import Languages, Objection, Pair, read_pairs
+from parlata.io.notes import Notes
+from parlata.io.tables import Languages, Objection, Pair, read_pairs
 from parlata.text.keys import folded
 from parlata.verdicts import ACCEPTED, FIXED, REJECTED, REVIEW, Verdict, earlier_column
 

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from parlata.config.project import Split
-from parlata.files import short_digest
-from parlata.tables import Pair
+from parlata.io.files import short_digest
+from parlata.io.tables import Pair
 from parlata.text.keys import folded, template
 
 # A document is held out whole only if it is at most this share of its source.

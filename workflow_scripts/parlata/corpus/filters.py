@@ -11,7 +11,7 @@ from rapidfuzz.distance import Indel
 from parlata.config.filters import Filters
 from parlata.corpus.mined import name_conflict, number_conflict
 from parlata.corpus.wrong_language import wrong_language
-from parlata.tables import Languages, Objection, Pair
+from parlata.io.tables import Languages, Objection, Pair
 from parlata.text.keys import folded, template
 
 Scorer = Callable[[Pair], float | None]

@@ -9,9 +9,9 @@ from parlata.config.project import Split
 from parlata.corpus.draw import draw, target_size
 from parlata.corpus.guard import Guard
 from parlata.errors import ParlataError
-from parlata.files import ASIDE, file_digest, read_json, write_json, write_lines
-from parlata.notes import Notes
-from parlata.tables import Languages, Pair, count_rows, read_pairs, write_pairs
+from parlata.io.files import ASIDE, file_digest, read_json, write_json, write_lines
+from parlata.io.notes import Notes
+from parlata.io.tables import Languages, Pair, count_rows, read_pairs, write_pairs
 from parlata.verdicts import ACCEPTED, read_verdicts
 
 FORMAT = 1

@@ -17,7 +17,7 @@ from typing import NamedTuple, Self
 from ahocorasick_rs import AhoCorasick
 from rapidfuzz.distance import LCSseq
 
-from parlata.tables import read_versions, table_languages
+from parlata.io.tables import read_versions, table_languages
 from parlata.text.keys import folded
 from parlata.text.sentences import split_sentences
 

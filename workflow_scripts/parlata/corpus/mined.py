@@ -5,7 +5,7 @@ import unicodedata
 import regex
 from rapidfuzz.distance import Indel
 
-from parlata.tables import Pair
+from parlata.io.tables import Pair
 from parlata.text.keys import LETTERS, folded
 
 # Each number's digits, and its groups: `3,4` may be one number or two.

@@ -8,13 +8,13 @@ from pathlib import Path
 from parlata.corpus.filters import length_ratio
 from parlata.corpus.mined import number_conflict
 from parlata.corpus.reviews import ACCEPT, COMMENT, FIX, FORMAT, KIND, REJECT, SENT
-from parlata.files import short_digest
-from parlata.notes import Notes
-from parlata.progress import progress
+from parlata.io.files import short_digest
+from parlata.io.notes import Notes
+from parlata.io.tables import Languages, Pair, read_pairs, table_languages, write_table
+from parlata.runtime.progress import progress
 from parlata.sources.bitext import read_bitexts
 from parlata.spreadsheets import ID
 from parlata.spreadsheets.outgoing import LONGEST_TEXT, Column, numbered, write_sheet
-from parlata.tables import Languages, Pair, read_pairs, table_languages, write_table
 from parlata.text.languages import language
 from parlata.verdicts import REVIEW
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from parlata.errors import ParlataError
-from parlata.notes import Notes
+from parlata.io.notes import Notes
+from parlata.io.tables import Pair, write_table
 from parlata.spreadsheets.returned import Returned, Unclear, read_returned, refuse
-from parlata.tables import Pair, write_table
 from parlata.text.tidy import tidy
 from parlata.verdicts import ACCEPTED, FIXED, REJECTED, Verdict
 

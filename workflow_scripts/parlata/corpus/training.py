@@ -8,10 +8,9 @@ from xxhash import xxh3_64_intdigest
 
 from parlata.corpus.guard import Guard
 from parlata.errors import ParlataError
-from parlata.files import read_lines
-from parlata.notes import Notes
-from parlata.progress import progress
-from parlata.tables import (
+from parlata.io.files import read_lines
+from parlata.io.notes import Notes
+from parlata.io.tables import (
     REJECTION,
     Languages,
     Objection,
@@ -21,6 +20,7 @@ from parlata.tables import (
     read_pairs,
     table_writer,
 )
+from parlata.runtime.progress import progress
 from parlata.text.keys import folded
 from parlata.text.sentences import split_sentences
 from parlata.verdicts import earlier_column

@@ -6,7 +6,7 @@ from statistics import fmean
 
 from parlata.evaluate.columns import DROPPED, RIGHT_LANGUAGE, SOURCE_CHRF
 from parlata.evaluate.metrics import Counts, Scorer
-from parlata.tables import Languages
+from parlata.io.tables import Languages
 from parlata.text.identify import is_identifiable, labels_for, language_costs
 from parlata.text.sentences import split_sentences
 

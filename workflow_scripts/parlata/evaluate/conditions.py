@@ -6,7 +6,7 @@ from typing import NamedTuple, get_args
 
 from parlata.errors import ParlataError
 from parlata.evaluate.columns import ALL
-from parlata.notes import Notes
+from parlata.io.notes import Notes
 from parlata.text.spelling import Space, spaces
 
 

@@ -9,10 +9,10 @@ from typing import Any
 from parlata.corpus.guard import Guard
 from parlata.errors import ParlataError
 from parlata.evaluate.outside import read_columns, read_outputs
-from parlata.files import plain_suffix, read_lines, write_lines
-from parlata.progress import progress
+from parlata.io.files import plain_suffix, read_lines, write_lines
+from parlata.io.tables import Languages, read_sources, read_versions, write_table
+from parlata.runtime.progress import progress
 from parlata.sources.tabular.sheets import read_sheets
-from parlata.tables import Languages, read_sources, read_versions, write_table
 from parlata.text.tidy import tidy
 
 

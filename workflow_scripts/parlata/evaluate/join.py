@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import fmean, stdev
 
 from parlata.evaluate import columns
-from parlata.tables import read_table, write_table
+from parlata.io.tables import read_table, write_table
 
 
 def join_scores(

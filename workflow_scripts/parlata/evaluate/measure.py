@@ -9,8 +9,8 @@ from parlata.evaluate import columns
 from parlata.evaluate.checks import Checks
 from parlata.evaluate.conditions import Selection, spaces_to_score
 from parlata.evaluate.metrics import Counts, Scorer
-from parlata.files import short_digest
-from parlata.tables import Languages
+from parlata.io.files import short_digest
+from parlata.io.tables import Languages
 from parlata.text.spelling import Space, respell
 
 Measured = dict[str, dict[str, Counts]]  # By metric, then by system.

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from parlata.errors import ParlataError, suggest
 from parlata.evaluate.metrics import Counts
-from parlata.files import file_digest, read_lines
-from parlata.notes import Notes
+from parlata.io.files import file_digest, read_lines
+from parlata.io.notes import Notes
+from parlata.io.tables import read_table
 from parlata.sources.tabular.columns import SAMPLE_ROWS, parse_number
 from parlata.sources.tabular.sheets import Row, read_sheets
-from parlata.tables import read_table
 from parlata.text.keys import folded
 
 _DECIMALS = 4  # Learned metrics often run from 0 to 1.

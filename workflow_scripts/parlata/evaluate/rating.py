@@ -10,9 +10,9 @@ from typing import TypeVar
 from parlata.evaluate import rating_statistics as statistics
 from parlata.evaluate.rating_keys import COMMENT, SCALES, Key
 from parlata.evaluate.rating_returns import Round, read_rounds
-from parlata.notes import Notes
-from parlata.progress import progress
-from parlata.tables import write_table
+from parlata.io.notes import Notes
+from parlata.io.tables import write_table
+from parlata.runtime.progress import progress
 
 Values = Mapping[str, Mapping[str, float]]  # By item and rater.
 Entry = TypeVar("Entry")

@@ -7,7 +7,7 @@ from typing import Self
 from pydantic import BaseModel
 
 from parlata.errors import ParlataError
-from parlata.files import read_json, write_json, written_aside
+from parlata.io.files import read_json, write_json, written_aside
 
 KIND, FORMAT = "rating", 1
 REFERENCE = "(reference)"  # No system can have this name.

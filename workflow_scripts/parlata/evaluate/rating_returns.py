@@ -7,7 +7,7 @@ from pathlib import Path
 
 from parlata.errors import ParlataError
 from parlata.evaluate.rating_keys import COMMENT, FORMAT, KIND, SCALES, TRANSLATION, Key
-from parlata.notes import Notes
+from parlata.io.notes import Notes
 from parlata.spreadsheets.returned import Returned, Unclear, read_returned, refuse
 from parlata.text.tidy import tidy
 

@@ -18,10 +18,10 @@ from parlata.evaluate.rating_keys import (
     Item,
     Key,
 )
-from parlata.files import short_digest
+from parlata.io.files import short_digest
+from parlata.io.tables import Languages, read_sources, read_table, write_table
 from parlata.spreadsheets import ID
 from parlata.spreadsheets.outgoing import LONGEST_TEXT, Column, numbered, write_sheet
-from parlata.tables import Languages, read_sources, read_table, write_table
 from parlata.text.languages import language
 from parlata.text.tidy import tidy
 

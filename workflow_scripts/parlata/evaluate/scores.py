@@ -12,9 +12,9 @@ from parlata.evaluate.conditions import selections
 from parlata.evaluate.measure import Measured, Outputs
 from parlata.evaluate.metrics import Counts
 from parlata.evaluate.outside import computed_scores, given_scores, read_outputs
-from parlata.notes import Notes
-from parlata.progress import progress
-from parlata.tables import Languages, read_sources, read_table, read_versions, write_table
+from parlata.io.notes import Notes
+from parlata.io.tables import Languages, read_sources, read_table, read_versions, write_table
+from parlata.runtime.progress import progress
 from parlata.text.spelling import Space
 
 Rows = list[list[str]]

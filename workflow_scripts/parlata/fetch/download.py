@@ -12,7 +12,7 @@ from filelock import FileLock
 from parlata.config.base import HASHES, File
 from parlata.errors import ParlataError
 from parlata.fetch.http import Client
-from parlata.files import file_digest, plain_suffix
+from parlata.io.files import file_digest, plain_suffix
 
 
 def download(file: File, destination: Path, downloads: Path) -> None:

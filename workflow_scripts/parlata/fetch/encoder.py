@@ -10,7 +10,7 @@ from sentence_transformers import SentenceTransformer
 
 from parlata.errors import ParlataError
 from parlata.fetch.hub import locate
-from parlata.files import write_json
+from parlata.io.files import write_json
 
 log = logging.getLogger(__name__)
 # Architectures that CTranslate2 runs as encoders.

@@ -16,8 +16,8 @@ import urllib3
 from filelock import FileLock
 
 from parlata.errors import ParlataError
-from parlata.files import short_digest
-from parlata.progress import progress
+from parlata.io.files import short_digest
+from parlata.runtime.progress import progress
 
 Result = TypeVar("Result")
 log = logging.getLogger(__name__)

@@ -6,7 +6,7 @@ from huggingface_hub import ModelCard, snapshot_download
 
 from parlata.config.bases import Pretrained
 from parlata.errors import ParlataError
-from parlata.files import file_digest, short_digest, write_json
+from parlata.io.files import file_digest, short_digest, write_json
 
 
 def locate(model: str, revision: str | None = None) -> tuple[Path, str]:

@@ -6,8 +6,8 @@ from typing import Any
 
 from parlata.config.base import File
 from parlata.fetch.download import download
-from parlata.files import file_digest, read_json, short_digest, write_json
-from parlata.laser import SHARED_MODEL, LaserEncoder
+from parlata.io.files import file_digest, read_json, short_digest, write_json
+from parlata.runtime.laser import SHARED_MODEL, LaserEncoder
 from parlata.text.languages import language
 
 _ADDRESS = "https://dl.fbaipublicfiles.com/nllb/laser"

@@ -14,7 +14,7 @@ from parlata.config.wikipedia import LATEST, Wikimedia
 from parlata.errors import ParlataError
 from parlata.fetch.download import fetch
 from parlata.fetch.http import Client, NotFound
-from parlata.files import read_json, read_lines, write_json, write_lines, written_aside
+from parlata.io.files import read_json, read_lines, write_json, write_lines, written_aside
 
 Content = Literal["articles", "langlinks"]
 Checksums = dict[str, str | None]  # By file name.

@@ -6,12 +6,12 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from parlata.files import file_digest, read_json, remove, short_digest, write_json, written_aside
+from parlata.io.files import file_digest, read_json, remove, short_digest, write_json, written_aside
+from parlata.io.tables import Languages, Pair, write_pairs
 from parlata.models.data.sample import sentences_in
 from parlata.models.decoder import Decoder
 from parlata.models.vocabulary import RECORD
-from parlata.progress import progress
-from parlata.tables import Languages, Pair, write_pairs
+from parlata.runtime.progress import progress
 
 log = logging.getLogger(__name__)
 _SENTENCES_IN_A_SAVE = 500

@@ -10,10 +10,10 @@ from typing import Any
 import yaml
 
 from parlata.config.base import BASELINE
-from parlata.files import read_json, write_lines
-from parlata.markdown import escaped, table
+from parlata.io.files import read_json, write_lines
+from parlata.io.markdown import escaped, table
+from parlata.io.tables import read_table
 from parlata.models.vocabulary import RECORD, prefix_for
-from parlata.tables import read_table
 
 _CARD = """\
 ---

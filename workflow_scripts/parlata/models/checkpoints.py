@@ -11,7 +11,7 @@ from typing import Any
 
 import torch
 
-from parlata.files import remove, written_aside
+from parlata.io.files import remove, written_aside
 
 log = logging.getLogger(__name__)
 

@@ -11,11 +11,11 @@ from snakemake.utils import available_cpu_count
 
 from parlata.config.base import LANGUAGE
 from parlata.errors import ParlataError
-from parlata.files import read_json, read_lines
+from parlata.io.files import read_json, read_lines
+from parlata.io.tables import Languages
 from parlata.models.decoder import Decoder
 from parlata.models.vocabulary import RECORD
-from parlata.progress import progress
-from parlata.tables import Languages
+from parlata.runtime.progress import progress
 
 _LINES_AT_ONCE = 2000
 

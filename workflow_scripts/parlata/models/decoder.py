@@ -14,11 +14,11 @@ from typing import Any
 import ctranslate2
 
 from parlata.errors import ParlataError
-from parlata.files import read_json, write_lines
+from parlata.io.files import read_json, write_lines
+from parlata.io.tables import Languages, read_sources
 from parlata.models.known_words import KnownWords
 from parlata.models.vocabulary import RECORD, Example, Text, Vocabulary
-from parlata.progress import progress
-from parlata.tables import Languages, read_sources
+from parlata.runtime.progress import progress
 from parlata.text.sentences import split_sentences
 from parlata.text.tidy import tidy
 

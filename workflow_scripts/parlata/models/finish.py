@@ -9,7 +9,7 @@ from ctranslate2.converters import TransformersConverter
 from ctranslate2.specs.common_spec import EmbeddingsMerge, EmbeddingsSpec
 from safetensors.torch import save_file
 
-from parlata.files import read_json, write_json
+from parlata.io.files import read_json, write_json
 from parlata.models.card import write_card
 from parlata.models.known_words import WORDS_FILE
 from parlata.models.network.network import Network

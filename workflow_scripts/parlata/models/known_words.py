@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from parlata.files import read_json, write_json
+from parlata.io.files import read_json, write_json
 from parlata.text.keys import LETTERS
 
 WORDS_FILE = "words.json"

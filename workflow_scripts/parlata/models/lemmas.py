@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Self
 
 from parlata.errors import ParlataError
-from parlata.files import read_json, write_json
+from parlata.io.files import read_json, write_json
 from parlata.models.lexicon import read_lemmas
 from parlata.text.keys import LETTERS, folded
 

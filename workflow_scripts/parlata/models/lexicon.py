@@ -6,7 +6,7 @@ from itertools import dropwhile
 from pathlib import Path
 
 from parlata.errors import ParlataError
-from parlata.files import open_text, plain_suffix
+from parlata.io.files import open_text, plain_suffix
 from parlata.sources.tabular.columns import headed
 from parlata.sources.tabular.sheets import Row, read_sheets
 from parlata.text.tidy import tidy

@@ -6,13 +6,13 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from parlata.config.bases import Base, Pretrained, Scratch
-from parlata.files import read_json, write_json
+from parlata.io.files import read_json, write_json
+from parlata.io.tables import read_table
 from parlata.models.known_words import save_words
 from parlata.models.lemmas import Lemmas
 from parlata.models.lexicon import read_words
 from parlata.models.subwords import MARKS, learn_tokenizer, vocabulary_size
 from parlata.models.vocabulary import RECORD, Conventions
-from parlata.tables import read_table
 from parlata.text.languages import language
 from parlata.text.spelling import Space, respell
 

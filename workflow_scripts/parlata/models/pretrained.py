@@ -11,7 +11,7 @@ import torch
 from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer
 
 from parlata.errors import ParlataError
-from parlata.files import read_json, write_json
+from parlata.io.files import read_json, write_json
 from parlata.models.vocabulary import Conventions, name_in, prefix_for
 from parlata.text.languages import language
 

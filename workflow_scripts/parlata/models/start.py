@@ -10,7 +10,7 @@ from safetensors.torch import load_file
 
 from parlata.config.bases import Scratch
 from parlata.config.recipes import Stage
-from parlata.files import read_json
+from parlata.io.files import read_json
 from parlata.models.lemmas import Lemmas
 from parlata.models.network.network import Network
 from parlata.models.pretrained import base_folder, load_extended

@@ -7,9 +7,9 @@ from rapidfuzz.distance import Indel
 
 from parlata.config.stage_data import Selection
 from parlata.corpus.training import Gate
-from parlata.notes import Notes
-from parlata.progress import progress
-from parlata.tables import Languages, Pair, pair_sorter, read_pairs
+from parlata.io.notes import Notes
+from parlata.io.tables import Languages, Pair, pair_sorter, read_pairs
+from parlata.runtime.progress import progress
 from parlata.text.keys import folded
 from parlata.text.languages import language
 

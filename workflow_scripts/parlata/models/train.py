@@ -9,7 +9,7 @@ from safetensors.torch import save_file
 
 from parlata.config.recipes import Stage
 from parlata.errors import ParlataError
-from parlata.files import file_digest, read_json, short_digest, write_json
+from parlata.io.files import file_digest, read_json, short_digest, write_json
 from parlata.models.checkpoints import Checkpoints
 from parlata.models.data.course import Course
 from parlata.models.data.materials import Part, Reader, content_digest

@@ -18,7 +18,7 @@ from parlata.models.network.device import Device
 from parlata.models.network.network import Network
 from parlata.models.optimisers import learning_rate, new_optimisers
 from parlata.models.vocabulary import Example
-from parlata.progress import progress
+from parlata.runtime.progress import progress
 
 log = logging.getLogger(__name__)
 _VALIDATIONS, _FEWEST_STEPS_BETWEEN_VALIDATIONS = 10, 50

@@ -12,9 +12,9 @@ from pydantic import BaseModel
 from tokenizers import Tokenizer, models
 
 from parlata.errors import ParlataError
-from parlata.files import read_json
+from parlata.io.files import read_json
+from parlata.io.tables import Languages
 from parlata.models.lemmas import Lemmas
-from parlata.tables import Languages
 from parlata.text.languages import language
 from parlata.text.spelling import Space, respell
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from parlata.config.base import BASELINE
-from parlata.files import read_lines
-from parlata.notes import Notes
+from parlata.io.files import read_lines
+from parlata.io.notes import Notes
 from parlata.report.score_tables import ScoreTable, read_score_tables
 
 _MOST_WARNINGS = 20

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from parlata.files import write_json
-from parlata.notes import Notes
+from parlata.io.files import write_json
+from parlata.io.notes import Notes
+from parlata.io.tables import count_rows
 from parlata.report.findings import finding
 from parlata.report.page import write_page
 from parlata.report.pairs import KEPT, Survey
-from parlata.tables import count_rows
 
 # What a reader counts on the way to its pairs, in order. The page lists its other counts apart.
 _STEPS = (

@@ -6,13 +6,13 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from parlata.files import read_json, read_lines
+from parlata.io.files import read_json, read_lines
+from parlata.io.notes import Notes
+from parlata.io.tables import read_header, read_sources, read_table, read_versions
 from parlata.models.vocabulary import Vocabulary
-from parlata.notes import Notes
 from parlata.report.findings import about_scores, finding
 from parlata.report.page import write_page
 from parlata.report.score_tables import read_score_tables
-from parlata.tables import read_header, read_sources, read_table, read_versions
 
 _SHOWN_LINES, _SHOWN_CHARACTERS = 8, 12
 

@@ -10,7 +10,7 @@ from typing import Any, get_args
 
 from jinja2 import DictLoader, Environment, StrictUndefined
 
-from parlata.files import read_json
+from parlata.io.files import read_json
 from parlata.report.findings import Level
 from parlata.report.score_tables import rounded
 from parlata.text.languages import language

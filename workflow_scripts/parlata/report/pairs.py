@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from parlata.progress import progress
-from parlata.tables import read_table, table_languages
+from parlata.io.tables import read_table, table_languages
+from parlata.runtime.progress import progress
 
 KEPT = "kept"
 _SAMPLES = {KEPT: 6, "leak": 8}

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from parlata.config.base import BASELINE
 from parlata.evaluate import columns
-from parlata.files import write_lines
+from parlata.io.files import write_lines
 from parlata.report.score_tables import ScoreTable, read_score_tables, rounded
 
 _MARKS = {columns.BETTER: r"$^\uparrow$", columns.WORSE: r"$^\downarrow$"}

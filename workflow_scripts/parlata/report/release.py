@@ -12,9 +12,9 @@ from typing import Any, TextIO
 from pydantic import BaseModel
 
 from parlata.evaluate.outside import read_outputs
-from parlata.progress import progress
+from parlata.io.tables import Languages, read_pairs, read_table, read_versions, table_languages
 from parlata.report.release_card import Contents, Terms, write_card
-from parlata.tables import Languages, read_pairs, read_table, read_versions, table_languages
+from parlata.runtime.progress import progress
 from parlata.text.keys import folded
 from parlata.verdicts import REVIEW
 

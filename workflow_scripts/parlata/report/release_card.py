@@ -9,8 +9,8 @@ from pathlib import Path
 import yaml
 from pydantic import BaseModel
 
-from parlata.files import write_lines
-from parlata.markdown import escaped, table
+from parlata.io.files import write_lines
+from parlata.io.markdown import escaped, table
 from parlata.text.languages import language
 
 PARTS = ("train", "valid", "test")

@@ -8,7 +8,7 @@ from pathlib import Path
 from parlata.config.base import BASELINE
 from parlata.evaluate import columns
 from parlata.evaluate.columns import ALL, RAW
-from parlata.tables import read_table
+from parlata.io.tables import read_table
 
 Row = dict[str, str]
 

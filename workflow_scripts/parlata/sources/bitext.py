@@ -7,7 +7,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
-from parlata.files import read_lines, write_lines
+from parlata.io.files import read_lines, write_lines
 
 UNKNOWN = "\ufffd"  # Stands for a glyph that is no known letter.
 

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from parlata.errors import ParlataError
-from parlata.notes import Notes
-from parlata.progress import progress
+from parlata.io.notes import Notes
+from parlata.io.tables import Languages
+from parlata.runtime.progress import progress
 from parlata.sources.bitext import Bitext, Sentence, write_bitexts
 from parlata.sources.pdf import flow
 from parlata.sources.pdf.reader import is_pdf, left_out_if_unreadable, read_passages
 from parlata.sources.plain_text import read_sentences
-from parlata.tables import Languages
 
 # For each document's name, the positions among the job's files of those that hold each language.
 Documents = dict[str, tuple[list[int], list[int]]]

@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from parlata.notes import Notes
+from parlata.io.notes import Notes
+from parlata.io.tables import Languages
 from parlata.sources.bitext import Bitext, write_bitexts
 from parlata.sources.pdf import flow
 from parlata.sources.pdf.languages import sides
 from parlata.sources.pdf.page import Passage
 from parlata.sources.pdf.reader import left_out_if_unreadable, read_passages
-from parlata.tables import Languages
 
 
 def read_journal(pdf: Path, name: str, languages: Languages, sentences: Path, notes: Path) -> None:

@@ -8,9 +8,9 @@ from pathlib import Path
 from iso639 import is_language
 
 from parlata.errors import ParlataError
-from parlata.files import plain_suffix, read_lines
-from parlata.notes import Notes
-from parlata.tables import MonoText, write_mono
+from parlata.io.files import plain_suffix, read_lines
+from parlata.io.notes import Notes
+from parlata.io.tables import MonoText, write_mono
 from parlata.text.tidy import tidy
 
 _LINES_PER_TEXT = 1000

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from parlata.config.texts import Layout
 from parlata.errors import ParlataError, suggest
-from parlata.files import read_lines
-from parlata.notes import Notes
-from parlata.progress import progress
+from parlata.io.files import read_lines
+from parlata.io.notes import Notes
+from parlata.io.tables import Languages, Pair, reference_column, write_mono, write_pairs
+from parlata.runtime.progress import progress
 from parlata.sources.tabular.columns import SAMPLE_ROWS, Columns, ColumnsNotFound, find_columns, parse_number
 from parlata.sources.tabular.sheets import Row, read_sheets
-from parlata.tables import Languages, Pair, reference_column, write_mono, write_pairs
 from parlata.text.tidy import tidy
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
-from parlata.files import read_lines
+from parlata.io.files import read_lines
 from parlata.sources.bitext import Sentence, placed
 from parlata.text.sentences import ends_sentence, split_sentences
 from parlata.text.tidy import tidy

@@ -12,7 +12,7 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.dimensions import RowDimension
 
-from parlata.files import written_aside
+from parlata.io.files import written_aside
 from parlata.spreadsheets import TITLE
 
 LONGEST_TEXT = 30_000  # A cell holds 32,767 characters.

@@ -1,6 +1,6 @@
 """The word lists of language packs: one entry a line, and `#` lines for comments."""
 
-from parlata.files import read_lines
+from parlata.io.files import read_lines
 from parlata.text.languages import language
 from parlata.text.packs import pack_files
 from parlata.text.tidy import tidy

@@ -13,7 +13,7 @@ from snakemake.dag import DAG
 from snakemake.jobs import Job
 from snakemake.resources import GroupResources
 
-from parlata.files import ASIDE
+from parlata.io.files import ASIDE
 from parlata.wiring.resources import Site, files_under
 
 SMALL_MINUTES = 60

@@ -5,14 +5,14 @@ from functools import cache
 from pathlib import Path
 
 from parlata import ROOT
-from parlata.files import file_digest, short_digest
+from parlata.io.files import file_digest, short_digest
 from parlata.text.languages import language
 from parlata.text.packs import COMMON_SPELLING, pack_files
 
 _CODE = ROOT / "workflow_scripts"
 _IMPORT = re.compile(r"^\s*from (parlata[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 # Settings reach a job by value, and these others cannot change a result.
-_NOT_TRACKED = ("parlata.config", "parlata.errors", "parlata.progress")
+_NOT_TRACKED = ("parlata.config", "parlata.errors", "parlata.runtime.progress")
 
 
 def job(function: str, track_code: bool = True) -> dict[str, str]:

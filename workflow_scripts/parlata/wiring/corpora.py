@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from parlata.config.base import DRAWN_TEST
 from parlata.config.project import LanguageEntry
-from parlata.tables import Languages
+from parlata.io.tables import Languages
 from parlata.wiring.code import splitting_packs
 from parlata.wiring.plan import CORPUS, LANG, SOURCE, TEST_SET, Plan, Wildcards, available
 

@@ -8,7 +8,7 @@ import yaml
 from snakemake.jobs import Job
 
 from parlata import ROOT
-from parlata.files import read_lines, short_digest, write_lines, written_aside
+from parlata.io.files import read_lines, short_digest, write_lines, written_aside
 
 ENVS = ROOT / "envs"
 

@@ -12,8 +12,8 @@ from parlata.config import recipe_checks
 from parlata.config.bases import Pretrained
 from parlata.config.recipes import Recipe, Stage
 from parlata.config.stage_data import BackTranslation, Denoising, StageData
-from parlata.files import short_digest
-from parlata.tables import Languages
+from parlata.io.files import short_digest
+from parlata.io.tables import Languages
 from parlata.text.languages import language
 from parlata.wiring.corpora import Corpora
 from parlata.wiring.plan import LANG, Plan, Wildcards

@@ -10,7 +10,7 @@ from parlata.config.base import File
 from parlata.config.project import Config
 from parlata.config.source import files_in
 from parlata.errors import suggest
-from parlata.files import file_digest
+from parlata.io.files import file_digest
 from parlata.wiring import scoring
 from parlata.wiring.corpora import Corpora
 from parlata.wiring.plan import LANG, SCORES, SENTENCE_SCORES, Plan, Wildcards

@@ -12,8 +12,8 @@ from parlata.config.project import Config, LanguageEntry
 from parlata.config.reading import read_yaml
 from parlata.config.source import Input
 from parlata.config.texts import AlignedText
-from parlata.files import short_digest
-from parlata.tables import Languages
+from parlata.io.files import short_digest
+from parlata.io.tables import Languages
 from parlata.wiring.packs import check_packs
 
 Wildcards = Any

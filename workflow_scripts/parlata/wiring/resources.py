@@ -98,7 +98,7 @@ class Site:
 def gpu_prefix(resources: Any) -> list[str]:
     """Put before a shell rule's command, it does for GPUs what `job.py` does for other rules."""
     counts = (json.dumps(resources.get(name)) for name in ("gpu", "local_gpus"))
-    return [_PYTHON, "-P", "-m", "parlata.gpu", *counts]
+    return [_PYTHON, "-P", "-m", "parlata.runtime.gpu", *counts]
 
 
 def files_under(path: Path) -> Iterator[Path]:

@@ -12,7 +12,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from parlata.config.project import Config
-from parlata.files import ASIDE, remove
+from parlata.io.files import ASIDE, remove
 from parlata.report.closing import failures, language_summary, score_summary
 from parlata.wiring.corpora import Corpora
 from parlata.wiring.plan import LANG, Plan, Wildcards

@@ -5,7 +5,7 @@ from typing import Any
 
 from parlata.config.evaluation import Comet, ForTestSet, Output
 from parlata.config.project import LanguageEntry
-from parlata.tables import Languages
+from parlata.io.tables import Languages
 from parlata.wiring.code import spelling_packs, splitting_packs
 from parlata.wiring.corpora import Corpora, TestSet, pair_of
 from parlata.wiring.plan import LANG, SCORES, TRANSLATION, Plan, Wildcards, safe_name

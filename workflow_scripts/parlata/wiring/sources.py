@@ -5,7 +5,7 @@ from typing import Any
 
 from parlata.config.source import files_in
 from parlata.config.texts import AlignedText
-from parlata.files import COMPRESSED
+from parlata.io.files import COMPRESSED
 from parlata.wiring import translations, wikipedia
 from parlata.wiring.code import packs
 from parlata.wiring.plan import PART, Plan, Wildcards

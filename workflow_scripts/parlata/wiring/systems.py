@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from parlata.config.project import Config
 from parlata.config.recipe_checks import helpers
-from parlata.tables import Languages
+from parlata.io.tables import Languages
 from parlata.text.spelling import Space, spaces
 from parlata.wiring import training
 from parlata.wiring.code import spelling_packs, splitting_packs

@@ -7,7 +7,7 @@ from pathlib import Path
 from parlata.config.base import File
 from parlata.config.source import files_in
 from parlata.config.translations import DocumentsSource, JournalSource
-from parlata.files import short_digest
+from parlata.io.files import short_digest
 from parlata.text.tidy import tidy
 from parlata.wiring.code import splitting_packs
 from parlata.wiring.plan import SOURCE, Plan, Wildcards, safe_name

@@ -9,10 +9,10 @@ from parlata.align.mining.comparable import Comparable
 from parlata.align.mining.judge import Link
 from parlata.align.mining.miner import mine
 from parlata.config.wikipedia import Method
-from parlata.notes import Notes
-from parlata.progress import progress
+from parlata.io.notes import Notes
+from parlata.io.tables import Languages, Pair, read_table, write_pairs
+from parlata.runtime.progress import progress
 from parlata.sources.wikipedia.articles import LINK_COLUMNS, Article, read_articles
-from parlata.tables import Languages, Pair, read_table, write_pairs
 
 MAX_SENTENCES = 3000  # Of an article. Time and memory grow with the product of the two sides.
 EXTRA_COLUMNS = ("partner_title", "revision", "partner_revision")

@@ -7,7 +7,7 @@ import numpy as np
 
 from parlata.align.encoder import Encoder
 from parlata.align.grams import Matrix
-from parlata.tables import Languages
+from parlata.io.tables import Languages
 from parlata.text.keys import template
 
 # The encoder's cosine rises by about this much with each unit of surface similarity.

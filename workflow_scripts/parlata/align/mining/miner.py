@@ -8,8 +8,8 @@ from parlata.align.mining.comparable import Comparable, Sentence
 from parlata.align.mining.judge import Link, judge, one_of_each_template
 from parlata.align.mining.shortlist import Shortlist
 from parlata.align.surface import Surface
-from parlata.progress import progress
-from parlata.tables import Languages
+from parlata.io.tables import Languages
+from parlata.runtime.progress import progress
 
 log = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ from shutil import copyfile
 from parlata.align.cache import open_encoder
 from parlata.align.mining.comparable import Rows
 from parlata.align.mining.miner import mine
-from parlata.tables import Pair, extra_columns, read_pairs, table_languages, write_pairs
+from parlata.io.tables import Pair, extra_columns, read_pairs, table_languages, write_pairs
 from parlata.text.keys import folded_words
 
 _BLOCK = 50  # Rows that are each other's rivals.

@@ -12,8 +12,8 @@ from parlata.align.monotonic.lattice import is_skip
 from parlata.align.monotonic.side import Array, Side
 from parlata.align.scale import Scale
 from parlata.config.encoder import Thresholds
+from parlata.io.tables import Languages
 from parlata.sources.bitext import Sentence
-from parlata.tables import Languages
 
 Sides = Sequence[Sequence[Sentence]]
 # For each side, the numbers of the sentences that one round of alignment looked at.

@@ -9,9 +9,9 @@ from itertools import islice
 
 from parlata.config.recipes import Stage
 from parlata.config.stage_data import Denoising
+from parlata.io.tables import Languages
 from parlata.models.data.phrases import Patchwork, with_links
 from parlata.models.vocabulary import Example, Text, Vocabulary
-from parlata.tables import Languages
 
 Batch = list[Example]
 MASK = "___"

@@ -10,11 +10,11 @@ from typing import Any
 from pydantic import BaseModel
 
 from parlata.config.stage_data import BackTranslation, Denoising, StageData
-from parlata.files import short_digest
+from parlata.io.files import short_digest
+from parlata.io.tables import Languages, read_pairs, read_versions
 from parlata.models.data.course import Material
 from parlata.models.data.sample import fixed_sample, sentences_in
 from parlata.models.vocabulary import Example, Text, Vocabulary
-from parlata.tables import Languages, read_pairs, read_versions
 
 _MEASURED_AT_ONCE = 10_000
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from parlata.files import short_digest
-from parlata.tables import read_table
+from parlata.io.files import short_digest
+from parlata.io.tables import read_table
 
 Item = TypeVar("Item")
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import regex
 
-from parlata.notes import Notes
+from parlata.io.notes import Notes
 from parlata.sources.pdf.page import Line, Page
 
 _FOLIO = regex.compile(r"[-–—\[(|· ]*(\d{1,4}|(?=[ivxl])l?x{0,3}(?:i[xv]|v?i{0,3}))[-–—\])|· ]*")

@@ -11,7 +11,7 @@ from typing import Any
 import pymupdf
 import regex
 
-from parlata.notes import Notes
+from parlata.io.notes import Notes
 from parlata.sources.bitext import UNKNOWN
 from parlata.sources.pdf.page import Box, Line, Page
 from parlata.text.tidy import tidy

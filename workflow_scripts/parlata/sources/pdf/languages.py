@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from parlata.errors import ParlataError
+from parlata.io.tables import Languages
 from parlata.sources.pdf.page import Passage
-from parlata.tables import Languages
 from parlata.text.identify import labels_for, language_costs
 from parlata.text.keys import folded_words
 

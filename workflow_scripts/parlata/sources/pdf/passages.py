@@ -6,7 +6,7 @@ from statistics import median, median_low
 
 import regex
 
-from parlata.notes import Notes
+from parlata.io.notes import Notes
 from parlata.sources.pdf.blocks import HEADING, TEXT, classify
 from parlata.sources.pdf.page import Column, Line, Passage, Style
 from parlata.text.sentences import ends_sentence

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pymupdf
 
-from parlata.notes import Notes
-from parlata.progress import progress
+from parlata.io.notes import Notes
+from parlata.runtime.progress import progress
 from parlata.sources.pdf.columns import find_columns
 from parlata.sources.pdf.contents import is_contents
 from parlata.sources.pdf.furniture import remove_furniture, remove_line_numbers

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from parlata.config.texts import Column, Layout
 from parlata.errors import ParlataError, suggest
+from parlata.io.tables import Languages
 from parlata.sources.tabular.sheets import Row
-from parlata.tables import Languages
 from parlata.text.identify import is_identifiable, labels_for, language_costs
 from parlata.text.keys import folded, folded_words
 from parlata.text.languages import language

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from xopen import xopen
 
 from parlata.errors import ParlataError
-from parlata.files import plain_suffix, read_lines
+from parlata.io.files import plain_suffix, read_lines
 from parlata.text.tidy import tidy
 
 _UNREADABLE = (

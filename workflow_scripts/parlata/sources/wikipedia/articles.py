@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from parlata.files import read_lines, write_lines
+from parlata.io.files import read_lines, write_lines
 
 # The columns of the table that pairs the articles: the two page ids.
 LINK_COLUMNS = ("id", "partner_id")

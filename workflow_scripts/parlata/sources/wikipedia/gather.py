@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
-from parlata.notes import Notes
-from parlata.progress import progress
+from parlata.io.notes import Notes
+from parlata.io.tables import Languages, MonoText, extra_columns, read_pairs, write_mono, write_pairs
+from parlata.runtime.progress import progress
 from parlata.sources.wikipedia.articles import Article, read_articles
-from parlata.tables import Languages, MonoText, extra_columns, read_pairs, write_mono, write_pairs
 from parlata.text.keys import folded, template
 
 

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from parlata.errors import ParlataError
-from parlata.files import plain_suffix
-from parlata.notes import Notes
+from parlata.io.files import plain_suffix
+from parlata.io.notes import Notes
+from parlata.io.tables import write_table
 from parlata.sources.wikipedia.articles import LINK_COLUMNS, Article, read_articles, write_articles
 from parlata.sources.wikipedia.dump import normal_title
 from parlata.sources.wikipedia.sql import read_rows
 from parlata.sources.wikipedia.wiki import KEPT, REDIRECT, Outcome, Wiki
-from parlata.tables import write_table
 
 MAX_REDIRECTS = 3
 _MONSTROUS = ("too_large", "too_complex")

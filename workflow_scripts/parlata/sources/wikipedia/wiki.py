@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from parlata.errors import ParlataError
-from parlata.progress import progress
+from parlata.runtime.progress import progress
 from parlata.sources.wikipedia.articles import Article
 from parlata.sources.wikipedia.conventions import Conventions
 from parlata.sources.wikipedia.dump import Page, RawPage, normal_title, read_header, read_pages

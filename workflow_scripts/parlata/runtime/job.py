@@ -16,9 +16,9 @@ from typing import Any
 
 from pydantic import validate_call
 
-from parlata import gpu
 from parlata.errors import ParlataError
-from parlata.files import write_json, written_aside
+from parlata.io.files import write_json, written_aside
+from parlata.runtime import gpu
 
 log = logging.getLogger("parlata")
 _ONLY_FOR_RERUNS = {"packs"}

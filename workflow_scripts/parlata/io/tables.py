@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from parlata.errors import ParlataError
-from parlata.files import read_lines, short_digest, write_lines
-from parlata.notes import Notes
+from parlata.io.files import read_lines, short_digest, write_lines
+from parlata.io.notes import Notes
 
 Languages = tuple[str, str]
 Objection = tuple[str, str]  # A reason, and its detail.

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
-from parlata.files import read_json, write_json
+from parlata.io.files import read_json, write_json
 
 
 @dataclass

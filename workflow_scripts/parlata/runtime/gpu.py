@@ -1,6 +1,6 @@
 """Hold a job to the GPU that a profile gave it, or to none.
 
-`python -m parlata.gpu GPUS LOCAL_GPUS COMMAND...` does so for a command of another environment.
+`python -m parlata.runtime.gpu GPUS LOCAL_GPUS COMMAND...` does so for a command of another environment.
 """
 
 import getpass
@@ -18,7 +18,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from parlata.errors import ParlataError
-from parlata.files import short_digest
+from parlata.io.files import short_digest
 
 VISIBLE = "CUDA_VISIBLE_DEVICES"
 

@@ -1,0 +1,1 @@
+"""The files in which stages meet, and how they are read and written."""
