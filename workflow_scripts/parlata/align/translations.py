@@ -13,9 +13,9 @@ from parlata.align.scale import Scale
 from parlata.config.encoder import Thresholds
 from parlata.io.files import read_json
 from parlata.io.notes import Notes
-from parlata.io.tables import Languages, MonoText, Pair, pair_writer, write_mono
+from parlata.io.tables import FLAW, Languages, MonoText, Pair, pair_writer, write_mono
 from parlata.runtime.progress import progress
-from parlata.sources.bitext import UNKNOWN, Bitext, Sentence, read_bitexts
+from parlata.sources.bitext import Bitext, Sentence, read_bitexts
 
 # A longer section is cut into stretches of this many sentences, so that a book can be split into sets.
 _STRETCH = 150
@@ -46,20 +46,13 @@ def align_translations(
     unaligned: list[MonoText] = []
     with (
         open_aligner(encoder, scale, cache, languages, threads) as aligner,
-        pair_writer(links, languages) as write,
+        pair_writer(links, languages, [FLAW]) as write,
     ):
         for bitext in progress(read_bitexts(sentences), "Aligning", unit=" documents"):
             found = aligner.align(bitext.sides, thresholds)
-            # Such sentences are aligned first, or their translations would look for other partners.
-            legible = [pair for pair in _pairs(bitext, found) if UNKNOWN not in pair.text + pair.partner_text]
-            for pair in legible:
+            for pair in _pairs(bitext, found, languages):
                 write(pair)
-            noted.count("links", "written", len(legible))
-            if lost := len(found) - len(legible):
-                noted.count("links", "a glyph is no known letter", lost)
-                noted.warnings.append(
-                    f"{bitext.name}: {lost} pairs were left out: a glyph is no known letter."
-                )
+            noted.count("links", "written", len(found))
             unaligned += _unaligned(bitext, found, languages, noted)
             if not found:
                 empty = [code for code, side in zip(languages, bitext.sides, strict=True) if not side]
@@ -76,12 +69,19 @@ def _parts(bitext: Bitext) -> list[str]:
     return [f"{bitext.name}#{part}" for part in accumulate(map(int, starts))]
 
 
-def _pairs(bitext: Bitext, links: list[Link]) -> Iterator[Pair]:
+def _pairs(bitext: Bitext, links: list[Link], languages: Languages) -> Iterator[Pair]:
     parts = _parts(bitext)
     for link in links:
         ours, theirs = (side[s.start : s.stop] for side, s in zip(bitext.sides, link[:2], strict=True))
         location = " | ".join(map(_place, (ours, theirs), bitext.units))
-        yield Pair(_joined(ours), _joined(theirs), parts[link.ours.start], location, link.probability)
+        flaws = (
+            f"{sentence.flaw}: in the {code} side"
+            for code, side in zip(languages, (ours, theirs), strict=True)
+            for sentence in side
+            if sentence.flaw
+        )
+        document, extra = parts[link.ours.start], {FLAW: next(flaws, "")}
+        yield Pair(_joined(ours), _joined(theirs), document, location, link.probability, extra)
 
 
 def _joined(sentences: Sequence[Sentence]) -> str:
@@ -89,17 +89,22 @@ def _joined(sentences: Sequence[Sentence]) -> str:
 
 
 def _place(sentences: Sequence[Sentence], unit: str) -> str:
-    first, last = sentences[0].first, sentences[-1].last
-    return f"{unit} {first}" if first == last else f"{unit} {first}-{last}"
+    place = f"{unit} {_span(sentences[0].first, sentences[-1].last)}"
+    numbers = [sentence.number for sentence in sentences if sentence.number]
+    return f"{place}, no. {_span(numbers[0], numbers[-1])}" if numbers else place
+
+
+def _span(first: str, last: str) -> str:
+    return first if first == last else f"{first}-{last}"
 
 
 def _unaligned(bitext: Bitext, links: list[Link], languages: Languages, notes: Notes) -> Iterator[MonoText]:
     """Our text is titled by its part, so that what is left of a held-out part stays out of training."""
     titles = _parts(bitext), [bitext.name] * len(bitext.sides[1])
     for code, side, used, title in zip(languages, bitext.sides, linked(links), titles, strict=True):
-        left = [index for index, x in enumerate(side) if index not in used and UNKNOWN not in x.text]
+        left = [index for index, x in enumerate(side) if index not in used and not x.flaw]
         notes.count(f"{code} sentences", "aligned", len(used))
         notes.count(f"{code} sentences", "no translation found", len(left))
-        notes.count(f"{code} sentences", "a glyph is no known letter", len(side) - len(used) - len(left))
+        notes.count(f"{code} sentences", "misread", len(side) - len(used) - len(left))
         for name, indexes in groupby(left, title.__getitem__):
             yield MonoText(f"{name}/{code}", name, code, "\n".join(side[index].text for index in indexes))

@@ -7,7 +7,7 @@ from parlata.corpus.corrections import Corrections
 from parlata.corpus.filters import FilterChain
 from parlata.errors import ParlataError
 from parlata.io.notes import Notes
-from parlata.io.tables import extra_columns, pair_sorter, table_languages
+from parlata.io.tables import FLAW, Objection, Pair, extra_columns, pair_sorter, table_languages
 from parlata.runtime.progress import progress
 from parlata.verdicts import REVIEW, read_verdicts
 
@@ -25,7 +25,7 @@ def clean_pairs(
     """Every row of `aligned` goes to exactly one of `pairs` and `rejected`. Reviewers outrank filters."""
     languages, noted = table_languages(aligned), Notes()
     reviewed = Corrections(read_verdicts(corrections, languages), name, languages, noted)
-    extra = [*extra_columns(aligned), *reviewed.columns]
+    extra = [name for name in (*extra_columns(aligned), *reviewed.columns) if name != FLAW]
     chain, no_limits = FilterChain(filters, languages), FilterChain(Filters(), languages)
     kept: set[str] = set()
     with pair_sorter(pairs, rejected, languages, extra, noted) as sort:
@@ -34,7 +34,10 @@ def clean_pairs(
         ):
             if not objection and pair.id in kept:
                 objection = "duplicate", "repeats an earlier pair"
-            objection = objection or (no_limits if REVIEW in pair.extra else chain).objection(pair)
+            if REVIEW in pair.extra:
+                objection = objection or no_limits.objection(pair)
+            else:
+                objection = objection or _flaw(pair) or chain.objection(pair)
             sort(pair, objection)
             if not objection:
                 kept.add(pair.id)
@@ -43,3 +46,8 @@ def clean_pairs(
             f"Cleaning rejected every pair of the source '{name}': {dict(noted.counts['pairs'])}"
         )
     noted.write(notes)
+
+
+def _flaw(pair: Pair) -> Objection | None:
+    reason, _, detail = pair.extra.get(FLAW, "").partition(": ")
+    return (reason, detail) if reason else None

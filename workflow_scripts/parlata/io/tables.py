@@ -15,6 +15,7 @@ Languages = tuple[str, str]
 Objection = tuple[str, str]  # A reason, and its detail.
 PROVENANCE = ("id", "document", "location", "score")
 REJECTION = ("reason", "detail")
+FLAW = "flaw"  # A column of aligned.tsv in which a reader objects to a pair: "reason: detail".
 
 
 @contextmanager

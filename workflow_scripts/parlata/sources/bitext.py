@@ -21,6 +21,8 @@ class Sentence(NamedTuple):
     opens_paragraph: bool = False
     section: int = 0  # Rises at each main heading.
     verse: bool = False
+    number: str = ""  # Of the verse or paragraph that it is in, as printed: "7" or "3:16".
+    flaw: str = ""  # Why the reader doubts it. It is aligned, and its pair is then rejected for this reason.
 
 
 class Bitext(NamedTuple):
@@ -35,7 +37,8 @@ def placed(texts: list[str], lines: list[str], places: list[str]) -> Iterator[Se
     start = 0
     for text in texts:
         first, last = (places[bisect_right(ends, position)] for position in (start, start + len(text) - 1))
-        yield Sentence(text, first, last, opens_paragraph=start == 0)
+        flaw = "unknown_glyph" if UNKNOWN in text else ""
+        yield Sentence(text, first, last, opens_paragraph=start == 0, flaw=flaw)
         start += len(text) + 1
 
 
