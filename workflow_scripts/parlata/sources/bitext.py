@@ -23,6 +23,7 @@ class Sentence(NamedTuple):
     verse: bool = False
     number: str = ""  # Of the verse or paragraph that it is in, as printed: "7" or "3:16".
     flaw: str = ""  # Why the reader doubts it. It is aligned, and its pair is then rejected for this reason.
+    times: tuple[float, float] | None = None  # When a subtitle is shown and hidden, in seconds.
 
 
 class Bitext(NamedTuple):
@@ -32,14 +33,15 @@ class Bitext(NamedTuple):
 
 
 def placed(texts: list[str], lines: list[str], places: list[str]) -> Iterator[Sentence]:
-    """A paragraph's sentences, with the places of their lines. `lines` add up to `texts` with spaces."""
-    ends = list(accumulate(map(len, lines)))
-    start = 0
+    """A paragraph's sentences, with the places of their lines. The `lines`, joined, are the paragraph."""
+    paragraph, ends = "".join(lines), list(accumulate(map(len, lines)))
+    end = 0
     for text in texts:
-        first, last = (places[bisect_right(ends, position)] for position in (start, start + len(text) - 1))
+        start = paragraph.index(text, end)
+        end = start + len(text)
+        first, last = (places[bisect_right(ends, position)] for position in (start, end - 1))
         flaw = "unknown_glyph" if UNKNOWN in text else ""
         yield Sentence(text, first, last, opens_paragraph=start == 0, flaw=flaw)
-        start += len(text) + 1
 
 
 def write_bitexts(path: Path, bitexts: Iterable[Bitext]) -> None:
