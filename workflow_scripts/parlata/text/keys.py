@@ -6,6 +6,7 @@ from functools import lru_cache
 import regex
 
 from parlata.text.memo import Memo
+from parlata.text.words import has_unspaced, split_tokens
 
 LETTERS = regex.compile(r"[\p{L}\p{M}]+")
 # Letters that Unicode does not decompose, and letters that people type for an apostrophe.
@@ -39,8 +40,8 @@ _FOLDS = Memo(_fold)  # A table for `str.translate`.
 
 
 def folded_words(text: str) -> list[str]:
-    """Runs of letters and digits, without case or accents."""
-    return text.translate(_FOLDS).split()
+    """Words and numbers, without case or accents."""
+    return (" ".join(split_tokens(text)) if has_unspaced(text) else text).translate(_FOLDS).split()
 
 
 @lru_cache(maxsize=8)  # The guard and deduplication ask for the same text in turn.
