@@ -20,7 +20,7 @@ rule export_review:
     resources:
         **needs(megabytes=1500, minutes=10, minutes_per_input_mb=0.05),
     params:
-        job=job("corpus.review_sheet:export_review"),
+        job=job("people.review.outgoing:export_review"),
         name=lambda w: w.source,
         size=lambda w: plan.entry(w).people.review.pairs,
         low_is_good=partial(people.low_is_good, plan),
@@ -41,7 +41,7 @@ rule read_reviews:
     resources:
         **needs(megabytes=2000, minutes=10),
     params:
-        job=job("corpus.reviews:read_reviews"),
+        job=job("people.review.returned:read_reviews"),
         folder=lambda w: f"{plan.store(w)}/review/returned",
         sheets=lambda w: people.contents(f"{plan.store(w)}/review/returned"),
     script:
@@ -62,7 +62,7 @@ rule export_rating:
     resources:
         **needs(megabytes=1000, minutes=10, megabytes_per_input_mb=10),
     params:
-        job=job("evaluate.rating_sheets:export_rating"),
+        job=job("people.rating.outgoing:export_rating"),
         name=lambda w: w.test_set,
         direction=pair_of,
         systems=lambda w: list(people.rated_outputs(plan, w)),
@@ -88,7 +88,7 @@ rule analyse_ratings:
     resources:
         **needs(megabytes=2000, minutes=30),
     params:
-        job=job("evaluate.rating:analyse_ratings"),
+        job=job("people.rating.analysis:analyse_ratings"),
         folder=lambda w: f"{plan.store(w)}/rating",
         sheets=lambda w: people.contents(f"{plan.store(w)}/rating/returned"),
         key_files=lambda w: people.contents(f"{plan.store(w)}/rating/keys"),

@@ -23,16 +23,16 @@ from parlata.config.bases import Pretrained
 from parlata.config.recipes import Stage
 from parlata.fetch.hub import download_base
 from parlata.io.tables import Pair, write_pairs
-from parlata.models.data.course import Course, Material
-from parlata.models.data.materials import Part
+from parlata.models.data.datasets import DataEntry
+from parlata.models.data.schedule import Dataset, Schedule
 from parlata.models.finish import finish_model
 from parlata.models.head_start import give_head_start
 from parlata.models.network.device import Device
 from parlata.models.network.network import Network
-from parlata.models.prepare import Start, prepare_vocabulary
+from parlata.models.prepare import VocabularySettings, prepare_vocabulary
 from parlata.models.train import train_stage
 from parlata.models.trainer import Trainer
-from parlata.models.vocabulary import Conventions, Text, Vocabulary
+from parlata.models.vocabulary import Conventions, TextPair, Vocabulary
 
 # Word for word. The stand-ins know the first three, and lack the letter ë; the fourth mixes two of them.
 _LISTS = {
@@ -47,8 +47,8 @@ KNOWN = ("scn", "ita", "eng")
 
 def pairs(languages, count, seed=0, end="!"):
     """The stand-in NLLB has seen only sentences that end in a full stop, so these have something to teach."""
-    chance = random.Random(seed)
-    chosen = (chance.sample(range(12), chance.randint(5, 7)) for _ in range(count))
+    rng = random.Random(seed)
+    chosen = (rng.sample(range(12), rng.randint(5, 7)) for _ in range(count))
     return [Pair(*(" ".join(WORDS[code][i] for i in one) + end for code in languages)) for one in chosen]
 
 
@@ -106,12 +106,12 @@ def nllb(folder, steps=250):
 
 def _pretrain(model, tokenizer, steps):
     directions = [(source, target) for source in KNOWN for target in KNOWN if source != target]
-    materials = [Material([Text(*p.texts, way) for p in pairs(way, 500, 1, ".")]) for way in directions]
+    datasets = [Dataset([TextPair(*p.texts, way) for p in pairs(way, 500, 1, ".")]) for way in directions]
     stage = Stage(max_steps=steps, batch_tokens=700, guided_attention=1, optimiser="muon", label_smoothing=0)
     vocabulary = Vocabulary(tokenizer.backend_tokenizer.to_str(), Conventions(tokens={}))
     network = Network(model)
     trainer = Trainer(network, Device(network), stage, pretrained=False)
-    for step, batch in zip(range(steps), Course(materials, vocabulary, stage, 0).batches(), strict=False):
+    for step, batch in zip(range(steps), Schedule(datasets, vocabulary, stage, 0).batches(), strict=False):
         trainer.update(batch, 0.02 * min((step + 1) / 20, 1 - step / steps))
     model.cpu()
 
@@ -150,7 +150,9 @@ class Project:
             base, self.located = Pretrained(model=str(base)).plain(), folder / "base.json"
             download_base(Pretrained(**base), self.located, [folder])
         self.recipe = {"base": base, "seed": 13}
-        start = Start(base=base, language=languages[0], spelling=dict.fromkeys(languages, spelling))
+        start = VocabularySettings(
+            base=base, language=languages[0], spelling=dict.fromkeys(languages, spelling)
+        )
         self.vocabulary = folder / "vocabulary"
         prepare_vocabulary(start, [folder / "train.tsv"], self.vocabulary, located=self.located, **lexicon)
 
@@ -161,7 +163,7 @@ class Project:
     def train(self, **settings):
         stage = Stage.model_validate({"max_steps": 10, "epochs": 1000, "batch_tokens": 500} | settings)
         ways = self.languages, self.languages[::-1]
-        parts = [Part(data=stage.all_data()[0], direction=way) for way in ways]
+        parts = [DataEntry(data=stage.all_data()[0], direction=way) for way in ways]
         tables = [self.folder / "train.tsv"] * 2, parts, [self.folder / "valid.tsv"] * 2, parts
         folder, saves = (self.folder / f"{kind}{len(self.stages)}" for kind in ("stage", "saves"))
         try:

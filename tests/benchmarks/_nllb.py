@@ -7,7 +7,7 @@ from transformers import M2M100Config, M2M100ForConditionalGeneration
 
 from parlata.io.files import read_lines
 from parlata.models.subwords import learn_tokenizer
-from parlata.models.vocabulary import Conventions, Text, Vocabulary
+from parlata.models.vocabulary import Conventions, TextPair, Vocabulary
 from support import SHARED
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
@@ -38,7 +38,7 @@ def real_examples(count, size=16000, direction=DIRECTION):
         [text for pair in pairs for text in pair], [f"{c}_Latn" for c in direction], size
     )
     vocabulary = Vocabulary(tokenizer.backend_tokenizer.to_str(), Conventions(tokens={}))
-    return tokenizer, vocabulary.encode([Text(*pair, direction) for pair in pairs[:count]])
+    return tokenizer, vocabulary.encode([TextPair(*pair, direction) for pair in pairs[:count]])
 
 
 def wait():

@@ -16,7 +16,7 @@ from transformers import AutoModelForSeq2SeqLM
 from benchmarks._nllb import DEVICE, DIRECTION, random_nllb, real_examples, seed_pairs, wait
 from parlata.io.files import read_lines, write_json
 from parlata.models.decoder import Decoder
-from parlata.models.vocabulary import RECORD, Text
+from parlata.models.vocabulary import RECORD, TextPair
 from parlata.text.sentences import split_sentences
 from support import SHARED
 
@@ -80,7 +80,7 @@ def speed(scratch, count):
     decoder.lengths = {}
     sentences = [split_sentences(source, DIRECTION[0])[0] for source, _ in seed_pairs()[:count]]
     _, seconds = timed(lambda: decoder.translate(sentences, DIRECTION, BEAM))
-    examples = decoder.vocabulary.encode([Text(sentence, "", DIRECTION) for sentence in sentences])
+    examples = decoder.vocabulary.encode([TextPair(sentence, "", DIRECTION) for sentence in sentences])
     _, stock_seconds = timed(lambda: generate(model, examples, decoder.lengths))
     tokens = sum(decoder.lengths[tuple(example.source)] for example in examples)
     return {"sentences": count, "output_tokens": tokens}, seconds, stock_seconds
@@ -94,7 +94,7 @@ def quality(folder, direction, count=200):
     vocabulary, model = decoder.vocabulary, on_device(AutoModelForSeq2SeqLM.from_pretrained(folder))
     ours, seconds = timed(lambda: decoder.translate(sources, direction, BEAM))
     examples = vocabulary.encode(
-        [Text(text, "", direction) for text in vocabulary.spelled(sources, direction[0])]
+        [TextPair(text, "", direction) for text in vocabulary.spelled(sources, direction[0])]
     )
     outputs, stock_seconds = timed(lambda: generate(model, examples))
     theirs = [vocabulary.decode(filter(None, vocabulary.tokens(ids))) for ids in outputs]

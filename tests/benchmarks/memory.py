@@ -27,10 +27,10 @@ def run(scratch, arguments):
         torch.cuda.set_per_process_memory_fraction(min(1.0, CARD / torch.cuda.mem_get_info()[1]))
     device = Device(network)
     trainer = Trainer(network, device, Stage(lora=lora), pretrained=True)
-    chance = random.Random(0)
+    rng = random.Random(0)
     # The parts of a batch go one after another, so two of them show a CPU's peak.
     pairs = 16 if DEVICE == "cuda" else 2 * max(1, device.micro_batch_tokens // 512)
-    batch = [Example(*(chance.choices(range(4, 256206), k=256) for _ in range(2))) for _ in range(pairs)]
+    batch = [Example(*(rng.choices(range(4, 256206), k=256) for _ in range(2))) for _ in range(pairs)]
     for _ in range(2):  # The optimiser's state appears after the first.
         trainer.update(batch, 2e-4)
     resident = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)

@@ -18,7 +18,7 @@ from parlata import ROOT
 from parlata.config.reading import read_yaml
 from parlata.config.recipes import Recipe
 from parlata.io.files import write_json, write_lines
-from parlata.models.data.course import fill_evenly
+from parlata.models.data.schedule import bucketed
 from parlata.models.network.device import Device
 from parlata.models.network.network import Network
 from parlata.models.scratch import new_model
@@ -54,7 +54,7 @@ def ours(examples, size, precision=None):
     trainer = Trainer(network, device, stage, pretrained=False)
     for _ in range(2):
         start = time.perf_counter()
-        for batch in fill_evenly(examples, stage.batch_tokens, random.Random(0)):
+        for batch in bucketed(examples, stage.batch_tokens, random.Random(0)):
             trainer.update(batch, stage.learning_rate)
         wait()
     # Sockeye has no language tokens, so ours are not counted.

@@ -14,7 +14,7 @@ from parlata.models import train, trainer
 from parlata.models.decoder import Decoder
 from parlata.models.network.device import Device
 from parlata.models.start import open_network
-from parlata.models.vocabulary import Text, Vocabulary
+from parlata.models.vocabulary import TextPair, Vocabulary
 from tiny_models import Project, pairs
 
 INTO = ("ita", "pms")
@@ -38,17 +38,17 @@ def base(request, tmp_path_factory):
 
 
 def examples(folder, made=UNSEEN, direction=INTO):
-    return Vocabulary.of_folder(folder).encode([Text(*pair.texts, direction) for pair in made])
+    return Vocabulary.of_folder(folder).encode([TextPair(*pair.texts, direction) for pair in made])
 
 
-def stock_loss(model, batch, smoothing=0.0):
+def stock_loss(model, batch, label_smoothing=0.0):
     """What transformers computes, an example at a time. NLLB's first label is forced, not predicted."""
     total, forced = 0, int(model.config.model_type == "m2m_100")
     for example in batch:
         labels = torch.tensor(example.target)
         logits = model(torch.tensor([example.source]), labels=labels[None]).logits[0]
         total += torch.nn.functional.cross_entropy(
-            logits[forced:], labels[forced:], label_smoothing=smoothing, reduction="sum"
+            logits[forced:], labels[forced:], label_smoothing=label_smoothing, reduction="sum"
         )
     return total
 
@@ -119,7 +119,7 @@ def test_zero_shot_writes_the_language_that_is_asked_for(nllb, tmp_path):
     decoder, made = Decoder(folder, 1), pairs(("scn", "eng"), 20, seed=9, end=".")
     sides = dict(zip(("scn", "eng"), zip(*(pair.texts for pair in made), strict=True), strict=True))
     for source, target in (("scn", "eng"), ("eng", "scn")):
-        (example,) = decoder.vocabulary.encode([Text("a </s> ita_Latn", "b", (source, target))])
+        (example,) = decoder.vocabulary.encode([TextPair("a </s> ita_Latn", "b", (source, target))])
         tokens = decoder.vocabulary.tokens(example.source)
         assert (tokens[0], tokens.index("</s>")) == (f"{source}_Latn", len(tokens) - 1)
         assert "ita_Latn" not in tokens and decoder.vocabulary.tokens(example.target)[0] == f"{target}_Latn"

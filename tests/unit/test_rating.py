@@ -12,12 +12,12 @@ import invented
 from invented import LANGUAGES
 from parlata import ROOT
 from parlata.errors import ParlataError
-from parlata.evaluate import rating_statistics as statistics
 from parlata.evaluate.columns import SCORES, SENTENCES
-from parlata.evaluate.rating import analyse_ratings
-from parlata.evaluate.rating_sheets import export_rating
 from parlata.io.files import write_lines
 from parlata.io.tables import read_table, write_pairs, write_table
+from parlata.people.rating import statistics
+from parlata.people.rating.analysis import analyse_ratings
+from parlata.people.rating.outgoing import export_rating
 from speakers import filling, rows_of, through_libreoffice
 
 PAIRS = invented.pairs(24)

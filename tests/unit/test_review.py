@@ -12,16 +12,16 @@ from parlata.align.gold import Gold
 from parlata.align.monotonic.candidates import Link
 from parlata.config.filters import CURATED
 from parlata.corpus.clean import clean_pairs
-from parlata.corpus.review_sheet import export_review
-from parlata.corpus.reviews import read_reviews
 from parlata.corpus.training import select_pairs
 from parlata.errors import ParlataError
 from parlata.io.files import write_lines
 from parlata.io.notes import Notes
 from parlata.io.tables import Pair, read_pairs, read_table, write_pairs
+from parlata.people.review.outgoing import export_review
+from parlata.people.review.returned import read_reviews
+from parlata.people.review.verdicts import read_verdicts
 from parlata.sources.bitext import Bitext, Sentence, write_bitexts
 from parlata.text.tidy import tidy
-from parlata.verdicts import read_verdicts
 from speakers import filling, rows_of, through_libreoffice
 
 UNO, DUO, FIX_UNO, FIX_DUO = "Uno (uno)", "Dupaninan Agta (duo)", "fix Uno (uno)", "fix Dupaninan Agta (duo)"

@@ -16,34 +16,34 @@ from parlata.corpus.training import MONO_COLUMNS
 from parlata.io.files import read_json
 from parlata.io.tables import Pair, read_pairs, write_pairs, write_table
 from parlata.models import back_translation
-from parlata.models.data.course import MASK, Course, Material, fill, fill_evenly
-from parlata.models.data.phrases import Patchwork, cut, with_links
+from parlata.models.data.phrases import Patchwork, phrase_pairs, with_links
+from parlata.models.data.schedule import MASK, Dataset, Schedule, batched, bucketed
 from parlata.models.decoder import Decoder, halves
 from parlata.models.network.dropout import dropout
 from parlata.models.network.packing import pack
 from parlata.models.synthetic import fault, select_synthetic
-from parlata.models.vocabulary import Example, Text, Vocabulary
+from parlata.models.vocabulary import Example, TextPair, Vocabulary
 
 STORED = ROOT / "tests/stored/model-format-1"
 WAY = invented.LANGUAGES
-TEXTS = [Text(*pair.texts, WAY) for pair in invented.pairs(300, vocabulary=60)]
+TEXTS = [TextPair(*pair.texts, WAY) for pair in invented.pairs(300, vocabulary=60)]
 LENGTHS = st.lists(st.tuples(st.integers(1, 40), st.integers(1, 40)), min_size=1)
 
 
 @given(LENGTHS, st.integers(16, 300))
 def test_batches_hold_every_example_within_the_budget(lengths, tokens):
     examples = [Example([number] * one, [number] * other) for number, (one, other) in enumerate(lengths)]
-    batches = list(fill(examples, tokens))
+    batches = list(batched(examples, tokens))
     assert [example for batch in batches for example in batch] == examples
     assert all(len(batch) == 1 or sum(example.size for example in batch) <= tokens for batch in batches)
-    even = list(fill_evenly(examples, tokens, random.Random(0)))
+    even = list(bucketed(examples, tokens, random.Random(0)))
     assert sorted(example for batch in even for example in batch) == sorted(examples)
     assert all(len(batch) == 1 or sum(example.size for example in batch) <= tokens for batch in even)
 
 
 def test_even_batches_keep_short_examples_from_long_ones():
     examples = [Example([0] * length, [0] * length) for length in (5, 50) * 200]
-    batches = list(fill_evenly(examples, 1000, random.Random(0)))
+    batches = list(bucketed(examples, 1000, random.Random(0)))
     assert sum(len({example.longest for example in batch}) > 1 for batch in batches) <= 3 < len(batches) / 5
 
 
@@ -65,8 +65,8 @@ def test_dropout_drops_its_share_keeps_the_mean_and_differs_each_time():
 
 
 def test_noise_has_its_rates_and_is_new_in_each_epoch():
-    material, chance = Material(TEXTS, noise=Denoising(type="denoising")), random.Random(0)
-    first, second = material.draw(chance), material.draw(chance)
+    dataset, rng = Dataset(TEXTS, noise=Denoising(type="denoising")), random.Random(0)
+    first, second = dataset.epoch(rng), dataset.epoch(rng)
     assert first != second and [text.target for text in first] == [text.target for text in TEXTS]
     whole, left = ([word for text in texts for word in text.source.split()] for texts in (TEXTS, first))
     assert len(left) / len(whole) == pytest.approx(0.9, abs=0.02)
@@ -87,22 +87,22 @@ def test_bpe_dropout_changes_the_pieces_by_the_seed_and_never_the_text():
 
 def test_a_patchwork_is_a_true_translation_that_the_corpus_does_not_hold():
     meaning = dict(zip(invented.WORDS, invented.TRANSLATIONS, strict=True))
-    sewn = Patchwork(with_links(TEXTS)).sew(200, random.Random(0))
+    patchworks = Patchwork(with_links(TEXTS)).sample(200, random.Random(0))
     right = [
         [meaning.get(word, word) for word in text.source.lower().replace(".", "").split()]
         == text.target.lower().replace(".", "").split()
-        for text in sewn
+        for text in patchworks
     ]
-    assert sum(right) > 180 and {text.source for text in sewn}.isdisjoint(text.source for text in TEXTS)
+    assert sum(right) > 180 and {text.source for text in patchworks}.isdisjoint(text.source for text in TEXTS)
 
 
 @given(st.lists(st.lists(st.text("abè'’.,-1 ", min_size=1, max_size=30), min_size=2, max_size=2), min_size=1))
 def test_any_pairs_can_be_linked_cut_and_encoded(pairs):
-    texts = with_links([Text(*(" ".join(side.split()) or "a" for side in pair), WAY) for pair in pairs])
+    texts = with_links([TextPair(*(" ".join(side.split()) or "a" for side in pair), WAY) for pair in pairs])
     for text in texts:
-        assert tuple(" ".join(phrase[side] for phrase in cut(text)) for side in (0, 1)) == text[:2]
+        assert tuple(" ".join(phrase[side] for phrase in phrase_pairs(text)) for side in (0, 1)) == text[:2]
     stage = Stage(patchwork=2, misspelling=0.5, guided_attention=1, subword_dropout=0.1, epochs=1)
-    for example in next(Course([Material(texts)], Vocabulary.of_folder(STORED), stage, 0).batches()):
+    for example in next(Schedule([Dataset(texts)], Vocabulary.of_folder(STORED), stage, 0).batches()):
         assert len(example.links) in (0, len(example.target)) and max([0, *example.links]) < len(
             example.source
         )

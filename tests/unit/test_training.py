@@ -24,7 +24,7 @@ from parlata.models.known_words import save_words
 from parlata.models.network.device import Device
 from parlata.models.network.network import Network
 from parlata.models.start import open_network
-from parlata.models.vocabulary import Text, Vocabulary
+from parlata.models.vocabulary import TextPair, Vocabulary
 from tiny_models import WORDS, Project, pairs
 
 SHAPE = {
@@ -195,7 +195,9 @@ def test_pairs_over_the_limit_are_counted(project):
 
 
 def test_running_out_of_memory_halves_the_micro_batch_and_not_the_update(project, monkeypatch):
-    batch = Vocabulary.of_folder(project.vocabulary).encode([Text(*pair.texts, LANGUAGES) for pair in UNSEEN])
+    batch = Vocabulary.of_folder(project.vocabulary).encode(
+        [TextPair(*pair.texts, LANGUAGES) for pair in UNSEEN]
+    )
     loss, gradients = Network.loss, []
     for room in (1000, 4):
 
@@ -216,7 +218,7 @@ def test_lemma_factors_reach_training_and_decoding_alike(tmp_path):
     project = Project(tmp_path, SHAPE | {"vocabulary": 120}, lemmas=tmp_path / "lemmas.json")
     project.train(learning_rate=0.01)
     decoder = Decoder(project.finish(), 1)
-    (example,) = decoder.vocabulary.encode([Text("vëlp alba casa!", "volpe", LANGUAGES)])
+    (example,) = decoder.vocabulary.encode([TextPair("vëlp alba casa!", "volpe", LANGUAGES)])
     pieces = dict.fromkeys((0, 1, 2), "")
     for token, lemma in zip(decoder.vocabulary.tokens(example.source), example.lemmas, strict=True):
         pieces[lemma] += token

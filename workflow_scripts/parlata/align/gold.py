@@ -11,10 +11,10 @@ from parlata.align.monotonic.candidates import Link
 from parlata.config.texts import Layout
 from parlata.io.notes import Notes
 from parlata.io.tables import Languages
+from parlata.people.review.verdicts import REJECTED, Verdict
 from parlata.sources.bitext import Bitext
 from parlata.sources.parallel import read_entries
 from parlata.text.keys import folded
-from parlata.verdicts import REJECTED, Verdict
 
 Key = tuple[str, str]  # A pair's two texts, folded.
 Part = tuple[int, int]  # A section, and a stretch of the document.

@@ -16,9 +16,9 @@ from parlata.config.encoder import Thresholds
 from parlata.errors import ParlataError
 from parlata.io.files import read_json, write_json
 from parlata.io.tables import Languages, write_table
+from parlata.people.review.verdicts import read_verdicts
 from parlata.runtime.progress import progress
 from parlata.sources.bitext import read_bitexts
-from parlata.verdicts import read_verdicts
 
 _CONFIDENCES = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 _SIMILARITIES = (-0.2, 0, 0.2, 0.4, 0.6, 0.8)  # From unrelated text (0) to plain translations (1).

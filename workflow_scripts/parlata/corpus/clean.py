@@ -3,13 +3,13 @@
 from pathlib import Path
 
 from parlata.config.filters import Filters
-from parlata.corpus.corrections import Corrections
 from parlata.corpus.filters import FilterChain
 from parlata.errors import ParlataError
 from parlata.io.notes import Notes
 from parlata.io.tables import FLAW, Objection, Pair, extra_columns, pair_sorter, table_languages
+from parlata.people.review.corrections import Corrections
+from parlata.people.review.verdicts import REVIEW, read_verdicts
 from parlata.runtime.progress import progress
-from parlata.verdicts import REVIEW, read_verdicts
 
 
 def clean_pairs(

@@ -12,7 +12,7 @@ from parlata.errors import ParlataError
 from parlata.io.files import ASIDE, file_digest, read_json, write_json, write_lines
 from parlata.io.notes import Notes
 from parlata.io.tables import Languages, Pair, count_rows, read_pairs, write_pairs
-from parlata.verdicts import ACCEPTED, read_verdicts
+from parlata.people.review.verdicts import ACCEPTED, read_verdicts
 
 FORMAT = 1
 _MANIFEST = "manifest.json"

@@ -20,10 +20,10 @@ from parlata.io.tables import (
     read_pairs,
     table_writer,
 )
+from parlata.people.review.verdicts import earlier_column
 from parlata.runtime.progress import progress
 from parlata.text.keys import folded
 from parlata.text.sentences import split_sentences
-from parlata.verdicts import earlier_column
 
 MONO_COLUMNS = ("source", "document", "language", "text")
 

@@ -17,7 +17,7 @@ from parlata.errors import ParlataError
 from parlata.io.files import read_json, write_lines
 from parlata.io.tables import Languages, read_sources
 from parlata.models.known_words import KnownWords
-from parlata.models.vocabulary import RECORD, Example, Text, Vocabulary
+from parlata.models.vocabulary import RECORD, Example, TextPair, Vocabulary
 from parlata.runtime.progress import progress
 from parlata.text.sentences import split_sentences
 from parlata.text.tidy import tidy
@@ -80,7 +80,7 @@ class Decoder:
     def score(self, sources: Sequence[str], targets: Sequence[str], direction: Languages) -> list[float]:
         """Each target's negative log-probability for a token, given its source: lower is better."""
         sides = map(self.vocabulary.spelled, (sources, targets), direction)
-        texts = [Text(source, target, direction) for source, target in zip(*sides, strict=True)]
+        texts = [TextPair(source, target, direction) for source, target in zip(*sides, strict=True)]
         forced = len(self.vocabulary.openings(direction)[1])
 
         def of_batch(batch: list[Example]) -> list[float]:
@@ -101,7 +101,7 @@ class Decoder:
 
     def _parts(self, sentence: str, direction: Languages) -> Iterator[Example]:
         """A sentence that is too long for the model goes in parts, rather than being cut off."""
-        (example,) = self.vocabulary.encode([Text(sentence, "", direction)])
+        (example,) = self.vocabulary.encode([TextPair(sentence, "", direction)])
         if len(example.source) <= self._longest_input or (
             " " not in sentence and len(example.source) <= _LONGEST_INPUT
         ):

@@ -22,8 +22,10 @@ def new_optimisers(weights: dict[str, Any], stage: Stage, pretrained: bool) -> l
 
 def learning_rate(stage: Stage, step: int, steps: int, pretrained: bool) -> float:
     peak = stage.learning_rate or (2e-4 if stage.lora else 5e-5 if pretrained else 2e-3)
-    rising = max(1, round(steps * stage.warmup))
-    return peak * min(step / rising, (steps + 1 - step) / (steps + 1 - rising) if stage.decay else 1)
+    warmup_steps = max(1, round(steps * stage.warmup))
+    return peak * min(
+        step / warmup_steps, (steps + 1 - step) / (steps + 1 - warmup_steps) if stage.decay else 1
+    )
 
 
 class _Muon(torch.optim.Optimizer):

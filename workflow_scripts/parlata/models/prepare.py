@@ -19,14 +19,14 @@ from parlata.text.spelling import Space, respell
 log = logging.getLogger(__name__)
 
 
-class Start(BaseModel):
+class VocabularySettings(BaseModel):
     base: Base
     language: str  # The entry's own.
     spelling: dict[str, Space]  # For each language of the model.
 
 
 def prepare_vocabulary(
-    start: Start,
+    start: VocabularySettings,
     tables: list[Path],
     folder: Path,
     mono: Path | None = None,

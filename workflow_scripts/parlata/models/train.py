@@ -11,8 +11,8 @@ from parlata.config.recipes import Stage
 from parlata.errors import ParlataError
 from parlata.io.files import file_digest, read_json, short_digest, write_json
 from parlata.models.checkpoints import Checkpoints
-from parlata.models.data.course import Course
-from parlata.models.data.materials import Part, Reader, content_digest
+from parlata.models.data.datasets import DataEntry, DatasetReader, content_digest
+from parlata.models.data.schedule import Schedule
 from parlata.models.network.device import Device
 from parlata.models.start import STAGE_RECORD, STAGE_WEIGHTS, open_network
 from parlata.models.trainer import Trainer
@@ -27,9 +27,9 @@ def train_stage(
     vocabulary: Path,
     earlier: list[Path],
     train: list[Path],
-    train_parts: list[Part],
+    train_parts: list[DataEntry],
     valid: list[Path],
-    valid_parts: list[Part],
+    valid_parts: list[DataEntry],
     checkpoints: Path,
     code: str,
     threads: int,
@@ -39,8 +39,8 @@ def train_stage(
     """Each table in `train` and `valid` has its part. `located` describes a pretrained base."""
     torch.set_num_threads(threads)
     torch.set_flush_denormal(True)  # Sharp attention gives such numbers, and a CPU crawls on them.
-    reader = Reader(Vocabulary.of_folder(vocabulary), stage.max_tokens)
-    materials = [found for given in zip(train, train_parts, strict=True) for found in reader.training(*given)]
+    reader = DatasetReader(Vocabulary.of_folder(vocabulary), stage.max_tokens)
+    datasets = [found for given in zip(train, train_parts, strict=True) for found in reader.training(*given)]
     examples = [
         found for given in zip(valid, valid_parts, strict=True) for found in reader.validation(*given)
     ]
@@ -56,15 +56,15 @@ def train_stage(
         str(seed),
         *map(file_digest, sorted(vocabulary.glob("[!.]*"))),
         *(read_json(done / STAGE_RECORD)["key"] for done in earlier),
-        content_digest(materials, examples),
+        content_digest(datasets, examples),
     )
     network = open_network(vocabulary, located, earlier, seed, stage)
     if network.model.config.model_type == "t5" and (stage.guided_attention or stage.subword_dropout):
         raise ParlataError("A T5 model cannot be trained with 'guided_attention' or 'subword_dropout'.")
     device = Device(network)
-    course = Course(materials, reader.vocabulary, stage, seed)
+    schedule = Schedule(datasets, reader.vocabulary, stage, seed)
     trainer = Trainer(network, device, stage, pretrained=bool(located))
-    state = trainer.run(course, examples, Checkpoints(checkpoints, key))
+    state = trainer.run(schedule, examples, Checkpoints(checkpoints, key))
 
     folder.mkdir()
     save_file(network.snapshot(), folder / STAGE_WEIGHTS)
@@ -81,7 +81,7 @@ def train_stage(
     write_json(folder / STAGE_RECORD, record)
 
 
-def _check(stage: Stage, reader: Reader, train: list[Path], parts: list[Part]) -> None:
+def _check(stage: Stage, reader: DatasetReader, train: list[Path], parts: list[DataEntry]) -> None:
     """A recipe must not be reported under its name after training without a kind of its data."""
     for kind in dict.fromkeys(part.data.type for part in parts):
         counts = [count for count in reader.counts if count["type"] == kind]

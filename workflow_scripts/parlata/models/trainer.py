@@ -13,7 +13,7 @@ import torch
 from parlata.config.recipes import Stage
 from parlata.errors import ParlataError
 from parlata.models.checkpoints import Checkpoints, termination
-from parlata.models.data.course import Batch, Course, fill
+from parlata.models.data.schedule import Batch, Schedule, batched
 from parlata.models.network.device import Device
 from parlata.models.network.network import Network
 from parlata.models.optimisers import learning_rate, new_optimisers
@@ -37,7 +37,9 @@ class State:
     curve: list[dict[str, float]] = field(default_factory=list)
     best: list[tuple[float, dict[str, Any]]] = field(default_factory=list)
     weights: dict[str, Any] = field(default_factory=dict)
-    helpers: list[dict[str, Any]] = field(default_factory=list)  # The optimisers' and the loss scaler's.
+    optimiser_state: list[dict[str, Any]] = field(
+        default_factory=list
+    )  # The optimisers' and the loss scaler's.
 
 
 class Trainer:
@@ -46,9 +48,9 @@ class Trainer:
         self._weights = network.trained()
         self._optimisers = new_optimisers(self._weights, stage, pretrained)
 
-    def run(self, course: Course, valid: Sequence[Example], checkpoints: Checkpoints) -> State:
+    def run(self, schedule: Schedule, valid: Sequence[Example], checkpoints: Checkpoints) -> State:
         """Leave the network with its best weights."""
-        log.info("%d updates on %s", course.steps, self._device)
+        log.info("%d updates on %s", schedule.steps, self._device)
         state = State(**checkpoints.load())
         if state.step:
             log.info("Resuming after update %d", state.step)
@@ -56,10 +58,10 @@ class Trainer:
             state.valid_loss_before = _finite(self.validate(valid), "validation", 0)
         if state.weights:
             self._network.restore(state.weights)
-            for helper, saved in zip(self._helpers(), state.helpers, strict=True):
-                helper.load_state_dict(saved)
+            for part, saved in zip(self._stateful(), state.optimiser_state, strict=True):
+                part.load_state_dict(saved)
         if not state.done:
-            self._train(state, course, valid, checkpoints)
+            self._train(state, schedule, valid, checkpoints)
         self._network.restore(state.best[0][1])
         return state
 
@@ -81,32 +83,36 @@ class Trainer:
     @torch.no_grad()
     def validate(self, examples: Sequence[Example]) -> float:
         self._network.eval()
-        parts = fill(examples, min(_VALIDATED_AT_ONCE, self._device.micro_batch_tokens))
+        parts = batched(examples, min(_VALIDATED_AT_ONCE, self._device.micro_batch_tokens))
         with self._device.autocast():
             return sum(self._network.loss(part).item() for part in parts) / self._network.predicted(examples)
 
     def _train(
-        self, state: State, course: Course, valid: Sequence[Example], checkpoints: Checkpoints
+        self, state: State, schedule: Schedule, valid: Sequence[Example], checkpoints: Checkpoints
     ) -> None:
-        steps = course.steps
+        steps = schedule.steps
         interval = self._stage.validate_every or max(
             math.ceil(steps / _VALIDATIONS), _FEWEST_STEPS_BETWEEN_VALIDATIONS
         )
-        remaining = islice(course.batches(), state.step, steps)
+        remaining = islice(schedule.batches(), state.step, steps)
         saved = time.monotonic()
         with termination() as terminated:
             for batch in progress(remaining, "Training", initial=state.step, total=steps):
                 state.step += 1
-                torch.manual_seed(course.seed * 1_000_003 + state.step)  # Dropout then needs no saved state.
+                torch.manual_seed(
+                    schedule.seed * 1_000_003 + state.step
+                )  # Dropout then needs no saved state.
                 loss = self.update(batch, learning_rate(self._stage, state.step, steps, self._pretrained))
                 state.losses.append(_finite(loss, "training", state.step))
                 validating = state.step % interval == 0 or state.step == steps
                 if validating:
-                    self._take_stock(state, valid, steps)
+                    self._validate_and_keep_best(state, valid, steps)
                 stopping = terminated.is_set() and not state.done
                 if validating or stopping or time.monotonic() - saved > _SECONDS_BETWEEN_SAVES:
                     state.weights = {} if state.done else self._network.snapshot()
-                    state.helpers = [] if state.done else [helper.state_dict() for helper in self._helpers()]
+                    state.optimiser_state = (
+                        [] if state.done else [part.state_dict() for part in self._stateful()]
+                    )
                     checkpoints.save(vars(state), state.step, state.done)
                     saved = time.monotonic()
                 if stopping:
@@ -122,7 +128,7 @@ class Trainer:
         for optimiser in self._optimisers:
             optimiser.zero_grad()
         total, predicted = 0.0, network.predicted(batch)
-        for part in fill(batch, self._device.micro_batch_tokens):
+        for part in batched(batch, self._device.micro_batch_tokens):
             try:
                 with self._device.autocast():
                     loss = network.loss(part, stage.label_smoothing, stage.guided_attention) / predicted
@@ -136,7 +142,7 @@ class Trainer:
             total += loss.item()
         return total
 
-    def _take_stock(self, state: State, valid: Sequence[Example], steps: int) -> None:
+    def _validate_and_keep_best(self, state: State, valid: Sequence[Example], steps: int) -> None:
         valid_loss = _finite(self.validate(valid), "validation", state.step)
         loss, state.losses = sum(state.losses) / len(state.losses), []
         state.curve.append({"step": state.step, "loss": loss, "valid_loss": valid_loss})
@@ -156,7 +162,7 @@ class Trainer:
             log.info("The mean of the %d best has validation loss %.3f", len(state.best), averaged)
             state.best = [(averaged, mean) if averaged < state.best[0][0] else state.best[0]]
 
-    def _helpers(self) -> list[Any]:
+    def _stateful(self) -> list[Any]:
         return [*self._optimisers, self._device.scaler]
 
 

@@ -20,16 +20,18 @@ from parlata.text.spelling import Space, respell
 
 RECORD = "training.json"
 UNLINKED = -100
-Link = tuple[int, int, int, int]  # Where a word starts and ends in the source, and its partner in the target.
+WordLink = tuple[
+    int, int, int, int
+]  # Where a word starts and ends in the source, and its partner in the target.
 
 
-class Text(NamedTuple):
+class TextPair(NamedTuple):
     """A pair, in the model's spelling."""
 
     source: str
     target: str
     direction: Languages
-    links: Sequence[Link] = ()
+    links: Sequence[WordLink] = ()
 
 
 class Example(NamedTuple):
@@ -97,9 +99,9 @@ class Vocabulary:
         return self._openings[direction]
 
     def encode(
-        self, texts: Sequence[Text], dropout: float = 0, chance: random.Random | None = None
+        self, texts: Sequence[TextPair], dropout: float = 0, rng: random.Random | None = None
     ) -> list[Example]:
-        tokenizer = self._without_merges(dropout, chance) if dropout and chance else self._tokenizer
+        tokenizer = self._without_merges(dropout, rng) if dropout and rng else self._tokenizer
         sides = tokenizer.encode_batch(
             [side for text in texts for side in text[:2]], add_special_tokens=False
         )
@@ -120,7 +122,7 @@ class Vocabulary:
         ids = [number for token in tokens if (number := self._tokenizer.token_to_id(token)) is not None]
         return self._tokenizer.decode(ids, skip_special_tokens=True)
 
-    def _example(self, text: Text, source: Any, target: Any) -> Example:
+    def _example(self, text: TextPair, source: Any, target: Any) -> Example:
         before, target_before = self.openings(text.direction)
         lemmas, links = [], []
         if self.lemmas:
@@ -158,15 +160,15 @@ class Vocabulary:
     def _spare(self) -> tuple[Any, dict[str, Any]]:
         return self._load(), json.loads(self._serialised)["model"]
 
-    def _without_merges(self, share: float, chance: random.Random) -> Any:
+    def _without_merges(self, share: float, rng: random.Random) -> Any:
         """The library's own BPE-dropout cannot be seeded, so a run could be neither repeated nor resumed."""
         tokenizer, whole = self._spare
-        merges = [tuple(merge) for merge in whole["merges"] if chance.random() >= share]
+        merges = [tuple(merge) for merge in whole["merges"] if rng.random() >= share]
         tokenizer.model = models.BPE(whole["vocab"], merges, unk_token="<unk>")
         return tokenizer
 
 
-def _token_links(links: Sequence[Link], source: Any, target: Any) -> dict[int, int]:
+def _token_links(links: Sequence[WordLink], source: Any, target: Any) -> dict[int, int]:
     """Within two linked words, a target piece goes with the source piece at the same share of its word."""
     found = {}
     offsets = target.offsets

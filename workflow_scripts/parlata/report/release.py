@@ -13,10 +13,10 @@ from pydantic import BaseModel
 
 from parlata.evaluate.outside import read_outputs
 from parlata.io.tables import Languages, read_pairs, read_table, read_versions, table_languages
+from parlata.people.review.verdicts import REVIEW
 from parlata.report.release_card import Contents, Terms, write_card
 from parlata.runtime.progress import progress
 from parlata.text.keys import folded
-from parlata.verdicts import REVIEW
 
 _DISTINCTIVE = 20  # Letters. Anyone may write a shorter text.
 

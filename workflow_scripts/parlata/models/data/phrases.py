@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
 
 from parlata.models.data.word_links import link_words
-from parlata.models.vocabulary import Link, Text
+from parlata.models.vocabulary import TextPair, WordLink
 
 _WORD = re.compile(r"\w+|[^\w\s]")
 _PAIRS_AT_ONCE = 20_000  # Bounds the aligner's memory.
@@ -21,7 +21,7 @@ _KEPT_AS_IT_IS = 0.1
 _VOWELS, _CONSONANTS = "aeiouaeiouàèìòù", "bcdfgjlmnprstvz"
 
 
-def with_links(texts: Sequence[Text]) -> list[Text]:
+def with_links(texts: Sequence[TextPair]) -> list[TextPair]:
     """These pairs of one direction, with their word alignment."""
     linked = []
     for start in range(0, len(texts), _PAIRS_AT_ONCE):
@@ -33,7 +33,7 @@ def with_links(texts: Sequence[Text]) -> list[Text]:
     return linked
 
 
-def cut(text: Text) -> list[Text]:
+def phrase_pairs(text: TextPair) -> list[TextPair]:
     """The shortest phrases, in order. A cut is at a space on both sides, and no link crosses it."""
     links = sorted(text.links)
     reached = list(accumulate((link[3] for link in links), max))
@@ -46,7 +46,7 @@ def cut(text: Text) -> list[Text]:
             cuts.append((index + 1, left[1] + gaps[0].index(" "), reached[index] + gaps[1].index(" ")))
     cuts.append((len(links), len(text.source), len(text.target)))
     return [
-        Text(
+        TextPair(
             text.source[source + 1 : source_end],
             text.target[target + 1 : target_end],
             text.direction,
@@ -59,56 +59,56 @@ def cut(text: Text) -> list[Text]:
 class Patchwork:
     """Sews pairs of one direction."""
 
-    def __init__(self, texts: Sequence[Text], misspelling: float = 0) -> None:
+    def __init__(self, texts: Sequence[TextPair], misspelling: float = 0) -> None:
         self._misspelling = misspelling
-        self._phrases = [phrase for text in texts for phrase in cut(text) if _is_sound(phrase)]
+        self._phrases = [phrase for text in texts for phrase in phrase_pairs(text) if _is_plausible(phrase)]
         # Rare phrases are what a model has yet to learn, and are most like those that it will meet.
         counts = Counter(phrase.source for phrase in self._phrases)
         self._weights = list(accumulate(counts[phrase.source] ** -0.5 for phrase in self._phrases))
 
-    def sew(self, count: int, chance: random.Random) -> list[Text]:
-        return [self._one(chance) for _ in range(count if self._phrases else 0)]
+    def sample(self, count: int, rng: random.Random) -> list[TextPair]:
+        return [self._one(rng) for _ in range(count if self._phrases else 0)]
 
-    def _one(self, chance: random.Random) -> Text:
-        patches = chance.randint(*_PATCHES)
+    def _one(self, rng: random.Random) -> TextPair:
+        patches = rng.randint(*_PATCHES)
         phrases = []
-        for at in chance.choices(range(len(self._phrases)), cum_weights=self._weights, k=patches):
-            if chance.random() < _KEPT_AS_IT_IS:
-                phrases.append(_name(self._phrases[at], chance))
+        for at in rng.choices(range(len(self._phrases)), cum_weights=self._weights, k=patches):
+            if rng.random() < _KEPT_AS_IT_IS:
+                phrases.append(_made_up_name(self._phrases[at], rng))
             else:
-                length = chance.randint(*_PHRASES_IN_A_PATCH)
-                start = max(0, at - chance.randrange(length))
+                length = rng.randint(*_PHRASES_IN_A_PATCH)
+                start = max(0, at - rng.randrange(length))
                 phrases += self._phrases[start : start + length]
-        links: list[Link] = []
+        links: list[WordLink] = []
         source = target = ""
         for phrase in phrases:
-            if phrase.source.islower() and chance.random() < self._misspelling:
-                phrase = _misspelled(phrase, chance)
+            if phrase.source.islower() and rng.random() < self._misspelling:
+                phrase = _with_typo(phrase, rng)
             links += _shifted(phrase.links, len(source), len(target))
             source, target = f"{source}{phrase.source} ", f"{target}{phrase.target} "
-        return Text(source[:-1], target[:-1], phrases[0].direction, links)
+        return TextPair(source[:-1], target[:-1], phrases[0].direction, links)
 
 
-def _is_sound(phrase: Text) -> bool:
+def _is_plausible(phrase: TextPair) -> bool:
     shorter, longer = sorted(map(len, phrase[:2]))
     return bool(phrase.links) and longer <= min(_LONGEST_PHRASE, 2 * shorter + 4)
 
 
-def _name(phrase: Text, chance: random.Random) -> Text:
+def _made_up_name(phrase: TextPair, rng: random.Random) -> TextPair:
     """A made-up name or number, which is to be copied."""
     letters = [letter for letter in phrase.source + phrase.target if letter.isalpha()]
-    if letters and chance.random() < 0.8:
-        word = "".join(chance.choices(letters + list("abcdefghijklmnopqrstuvwxyz"), k=chance.randint(3, 8)))
-        word = word.upper() if chance.random() < 0.1 else word.capitalize()
+    if letters and rng.random() < 0.8:
+        word = "".join(rng.choices(letters + list("abcdefghijklmnopqrstuvwxyz"), k=rng.randint(3, 8)))
+        word = word.upper() if rng.random() < 0.1 else word.capitalize()
     else:
-        word = str(int(10 ** chance.uniform(0, 4)))
-    return Text(word, word, phrase.direction, [(0, len(word), 0, len(word))])
+        word = str(int(10 ** rng.uniform(0, 4)))
+    return TextPair(word, word, phrase.direction, [(0, len(word), 0, len(word))])
 
 
-def _misspelled(phrase: Text, chance: random.Random) -> Text:
+def _with_typo(phrase: TextPair, rng: random.Random) -> TextPair:
     """One letter of the source is doubled, made single, changed or stripped of its accent."""
     source = phrase.source
-    at = chance.randrange(len(source))
+    at = rng.randrange(len(source))
     if not source[at].isalpha():
         return phrase
     letter, plain = source[at], unicodedata.normalize("NFD", source[at])[0]
@@ -117,11 +117,11 @@ def _misspelled(phrase: Text, chance: random.Random) -> Text:
     elif plain != letter:
         written = plain
     else:
-        written = chance.choice(_VOWELS if letter in _VOWELS else [letter * 2, chance.choice(_CONSONANTS)])
+        written = rng.choice(_VOWELS if letter in _VOWELS else [letter * 2, rng.choice(_CONSONANTS)])
     grown = len(written) - 1
     links = [(a + grown * (a > at), b + grown * (b > at), c, d) for a, b, c, d in phrase.links]
     return phrase._replace(source=source[:at] + written + source[at + 1 :], links=links)
 
 
-def _shifted(links: Iterable[Link], source: int, target: int) -> list[Link]:
+def _shifted(links: Iterable[WordLink], source: int, target: int) -> list[WordLink]:
     return [(a + source, b + source, c + target, d + target) for a, b, c, d in links]

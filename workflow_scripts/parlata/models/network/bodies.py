@@ -5,19 +5,19 @@ from typing import Any
 import torch
 
 from parlata.models.network.dropout import dropout
-from parlata.models.network.packing import Side
+from parlata.models.network.packing import PackedSide
 
 
-def lowered(values: Any) -> Any:
+def autocast_once(values: Any) -> Any:
     """In autocast's precision, once, rather than again for each layer that reads them."""
     device = values.device.type
     return values.to(torch.get_autocast_dtype(device)) if torch.is_autocast_enabled(device) else values
 
 
-class NllbBody:
+class NllbForward:
     """Runs the modules of transformers' M2M100 on packed tokens, which its own `forward` cannot take."""
 
-    def __init__(self, model: Any, source: Side, target: Side) -> None:
+    def __init__(self, model: Any, source: PackedSide, target: PackedSide) -> None:
         self._model, self._config, self._source, self._target = model.model, model.config, source, target
         self.source_attention: Any = None  # The last layer's scores, [rows, heads, target, source].
 
@@ -25,19 +25,19 @@ class NllbBody:
         encoder, decoder = self._model.encoder, self._model.decoder
         source, target = self._source, self._target
         mask = source.mask(source, sources.dtype)
-        memory = self._placed(encoder, sources, source)
+        memory = self._add_positions(encoder, sources, source)
         for layer in encoder.layers:
-            normed = lowered(layer.self_attn_layer_norm(memory))
+            normed = autocast_once(layer.self_attn_layer_norm(memory))
             memory = memory + self._attend(layer.self_attn, normed, source, normed, source, mask)[0]
             memory = memory + self._feed_forward(layer, memory)
-        memory = lowered(encoder.layer_norm(memory))
+        memory = autocast_once(encoder.layer_norm(memory))
 
         causal, across = target.mask(target, targets.dtype, causal=True), target.mask(source, targets.dtype)
-        hidden = self._placed(decoder, targets, target)
+        hidden = self._add_positions(decoder, targets, target)
         for layer in decoder.layers:
-            normed = lowered(layer.self_attn_layer_norm(hidden))
+            normed = autocast_once(layer.self_attn_layer_norm(hidden))
             hidden = hidden + self._attend(layer.self_attn, normed, target, normed, target, causal)[0]
-            normed = lowered(layer.encoder_attn_layer_norm(hidden))
+            normed = autocast_once(layer.encoder_attn_layer_norm(hidden))
             read, self.source_attention = self._attend(
                 layer.encoder_attn, normed, target, memory, source, across
             )
@@ -45,36 +45,36 @@ class NllbBody:
             hidden = hidden + self._feed_forward(layer, hidden)
         return decoder.layer_norm(hidden)
 
-    def _placed(self, stack: Any, embedded: Any, side: Side) -> Any:
+    def _add_positions(self, stack: Any, embedded: Any, side: PackedSide) -> Any:
         positions = stack.embed_positions.weights[side.positions + stack.embed_positions.offset]
         rate = getattr(self._config, "embedding_dropout", self._config.dropout)
-        return self._dropped(embedded * stack.embed_tokens.embed_scale + positions, rate)
+        return self._dropout(embedded * stack.embed_tokens.embed_scale + positions, rate)
 
     def _attend(
-        self, attention: Any, queries: Any, query_side: Side, keys: Any, key_side: Side, mask: Any
+        self, attention: Any, queries: Any, query_side: PackedSide, keys: Any, key_side: PackedSide, mask: Any
     ) -> tuple[Any, Any]:
-        def heads(flat: Any, side: Side) -> Any:
+        def heads(flat: Any, side: PackedSide) -> Any:
             return side.in_rows(flat).unflatten(-1, (attention.num_heads, -1)).transpose(1, 2)
 
         query = heads(attention.q_proj(queries) * attention.scaling, query_side)
         scores = (query @ heads(attention.k_proj(keys), key_side).mT).add_(mask)
-        weights = self._dropped(scores.softmax(-1), self._config.attention_dropout)
+        weights = self._dropout(scores.softmax(-1), self._config.attention_dropout)
         read = (weights @ heads(attention.v_proj(keys), key_side)).transpose(1, 2).flatten(2)
-        return self._dropped(attention.out_proj(query_side.flat(read)), self._config.dropout), scores
+        return self._dropout(attention.out_proj(query_side.flat(read)), self._config.dropout), scores
 
     def _feed_forward(self, layer: Any, hidden: Any) -> Any:
         wide = layer.activation_fn(layer.fc1(layer.final_layer_norm(hidden)))
-        wide = self._dropped(wide, self._config.activation_dropout)
-        return self._dropped(layer.fc2(wide), self._config.dropout)
+        wide = self._dropout(wide, self._config.activation_dropout)
+        return self._dropout(layer.fc2(wide), self._config.dropout)
 
-    def _dropped(self, values: Any, rate: float) -> Any:
+    def _dropout(self, values: Any, rate: float) -> Any:
         return dropout(values, rate, self._model.training)
 
 
-class T5Body:
+class T5Forward:
     """T5's positions are relative, so transformers' own stacks can take the packed rows."""
 
-    def __init__(self, model: Any, source: Side, target: Side) -> None:
+    def __init__(self, model: Any, source: PackedSide, target: PackedSide) -> None:
         self._model, self._source, self._target = model, source, target
 
     def __call__(self, sources: Any, targets: Any) -> Any:

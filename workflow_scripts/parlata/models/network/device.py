@@ -26,10 +26,8 @@ class Device:
         self.scaler = torch.amp.GradScaler(self.name, enabled=self.precision == torch.float16)
 
         # Each trained weight is yet to get a gradient and two moments.
-        spoken_for = 12 * sum(weight.numel() for weight in network.trained().values())
-        free = (
-            (torch.cuda.mem_get_info()[0] - spoken_for) / 2 if self.name == "cuda" else _CPU_ACTIVATION_BYTES
-        )
+        reserved = 12 * sum(weight.numel() for weight in network.trained().values())
+        free = (torch.cuda.mem_get_info()[0] - reserved) / 2 if self.name == "cuda" else _CPU_ACTIVATION_BYTES
         self.micro_batch_tokens = max(64, int(free / _bytes_per_token(config)))
 
     def autocast(self) -> Any:

@@ -10,12 +10,12 @@ import torch
 _LOGITS_AT_ONCE = 1 << 26
 
 
-class HeadLoss(torch.autograd.Function):
+class ChunkedCrossEntropy(torch.autograd.Function):
     """The summed loss. `trained` stands for the rows `span` of `weight`, and only it gets a gradient."""
 
     @staticmethod
     def forward(
-        context: Any, hidden: Any, weight: Any, trained: Any, span: slice, labels: Any, smoothing: float
+        context: Any, hidden: Any, weight: Any, trained: Any, span: slice, labels: Any, label_smoothing: float
     ) -> Any:
         size = len(weight)
         loss = hidden.new_zeros((), dtype=torch.float32)
@@ -26,15 +26,15 @@ class HeadLoss(torch.autograd.Function):
             states, right = hidden[start : start + step], labels[start : start + step, None]
             logits = (states @ weight.T).float()
             logs = torch.log_softmax(logits, -1, out=logits)
-            loss -= (1 - smoothing) * logs.gather(1, right).sum()
-            if smoothing:
-                loss -= smoothing * logs.sum() / size
+            loss -= (1 - label_smoothing) * logs.gather(1, right).sum()
+            if label_smoothing:
+                loss -= label_smoothing * logs.sum() / size
             if learning:
                 # Far smaller probabilities are denormal numbers, on which a CPU is very slow.
                 errors = logs.clamp_(min=-40).exp_()
-                if smoothing:
-                    errors -= smoothing / size
-                errors.scatter_(1, right, errors.gather(1, right) - (1 - smoothing))
+                if label_smoothing:
+                    errors -= label_smoothing / size
+                errors.scatter_(1, right, errors.gather(1, right) - (1 - label_smoothing))
                 errors = errors.to(weight.dtype)
                 hidden_gradient[start : start + step] = errors @ weight
                 trained_gradient += errors[:, span].T @ states

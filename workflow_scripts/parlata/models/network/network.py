@@ -10,10 +10,10 @@ from peft import LoraConfig, get_peft_model
 from torch.nn.functional import cross_entropy, embedding
 
 from parlata.config.recipes import Lora
-from parlata.models.network.bodies import NllbBody, T5Body, lowered
+from parlata.models.network.bodies import NllbForward, T5Forward, autocast_once
 from parlata.models.network.dropout import Dropout
-from parlata.models.network.head import HeadLoss
-from parlata.models.network.packing import Side, pack
+from parlata.models.network.head import ChunkedCrossEntropy
+from parlata.models.network.packing import PackedSide, pack
 from parlata.models.vocabulary import UNLINKED, Example
 
 # Attention and feed-forward layers, by architecture.
@@ -73,32 +73,38 @@ class Network(torch.nn.Module):
         """NLLB's target begins with a language token, which is forced when decoding and so not learned."""
         return sum(len(example.target) - self._is_nllb for example in batch)
 
-    def loss(self, batch: Sequence[Example], smoothing: float = 0, guidance: float = 0) -> Any:
-        """Cross-entropy, summed over the predicted tokens; `guidance` weighs that of attending to links."""
+    def loss(self, batch: Sequence[Example], label_smoothing: float = 0, attention_weight: float = 0) -> Any:
+        """Cross-entropy, summed over the predicted tokens, plus the weighted loss of guided attention."""
         self._write_rows()
         source, target = pack([(len(one.source), len(one.target)) for one in batch], self.model.device)
         start = self.model.config.decoder_start_token_id
-        sources = self._embed(self._joined(one.source for one in batch))
+        sources = self._embed(self._concatenate(one.source for one in batch))
         if self.lemmas is not None:
-            sources = sources + embedding(self._joined(one.lemmas for one in batch), self.lemmas)
-        targets = self._embed(self._joined([start, *one.target[:-1]] for one in batch))
-        body = (NllbBody if self._is_nllb else T5Body)(self.model, source, target)
+            sources = sources + embedding(self._concatenate(one.lemmas for one in batch), self.lemmas)
+        targets = self._embed(self._concatenate([start, *one.target[:-1]] for one in batch))
+        body = (NllbForward if self._is_nllb else T5Forward)(self.model, source, target)
         learned = (target.positions >= int(self._is_nllb)).nonzero()[:, 0]
         hidden = body(sources, targets).index_select(0, learned)
-        labels = self._joined(one.target for one in batch)[learned]
+        labels = self._concatenate(one.target for one in batch)[learned]
 
         head = self._tables()[-1]
         trained, span = (self.rows[-1], self._added) if self.rows else (head, slice(None))
         if not torch.is_grad_enabled():
             trained = head.detach()[:0]
-        loss = HeadLoss.apply(lowered(hidden), lowered(head.detach()), trained, span, labels, smoothing)
-        if guidance and isinstance(body, NllbBody):
-            loss = loss + guidance * self._straying(body.source_attention, batch, source, target)
+        loss = ChunkedCrossEntropy.apply(
+            autocast_once(hidden), autocast_once(head.detach()), trained, span, labels, label_smoothing
+        )
+        if attention_weight and isinstance(body, NllbForward):
+            loss = loss + attention_weight * self._attention_loss(
+                body.source_attention, batch, source, target
+            )
         return loss
 
-    def _straying(self, attention: Any, batch: Sequence[Example], source: Side, target: Side) -> Any:
+    def _attention_loss(
+        self, attention: Any, batch: Sequence[Example], source: PackedSide, target: PackedSide
+    ) -> Any:
         """How far the last layer's heads are from looking at the next token's source. One is left free."""
-        links = self._joined(
+        links = self._concatenate(
             [UNLINKED if link == UNLINKED else link + column for link in one.links]
             or [UNLINKED] * len(one.target)
             for one, column in zip(batch, source.first_columns.tolist(), strict=True)
@@ -126,5 +132,5 @@ class Network(torch.nn.Module):
             return torch.where(is_added[:, None], embedding(slots * is_added, rows), embedded)
         return embedded
 
-    def _joined(self, sequences: Iterable[Iterable[int]]) -> Any:
+    def _concatenate(self, sequences: Iterable[Iterable[int]]) -> Any:
         return torch.from_numpy(np.fromiter(chain.from_iterable(sequences), np.int64)).to(self.model.device)

@@ -9,7 +9,7 @@ import torch
 _MASKED = -1e4  # Finite, so that a row of padding gives no NaN, and within float16's range.
 
 
-class Side:
+class PackedSide:
     """Where each source token, or each target token, lies in its example and in the rows."""
 
     def __init__(self, lengths: Any, rows: Any, columns: Any, device: Any) -> None:
@@ -32,13 +32,13 @@ class Side:
     def flat(self, rows: Any) -> Any:
         return rows.flatten(0, 1).index_select(0, self._places)
 
-    def mask(self, keys: "Side", dtype: Any, causal: bool = False) -> Any:
+    def mask(self, keys: "PackedSide", dtype: Any, causal: bool = False) -> Any:
         """[rows, 1, columns, key columns], to add to attention scores: examples do not see each other."""
         allowed = self.owners[:, None, :, None] == keys.owners[:, None, None, :]
         return (~(allowed.tril() if causal else allowed)).to(dtype) * _MASKED
 
 
-def pack(lengths: Sequence[tuple[int, int]], device: Any) -> tuple[Side, Side]:
+def pack(lengths: Sequence[tuple[int, int]], device: Any) -> tuple[PackedSide, PackedSide]:
     """Place examples of these source and target lengths, longest first, in the first row with room."""
     sizes = np.array(lengths)
     source_width, target_width = sizes.max(axis=0).tolist()
@@ -56,6 +56,6 @@ def pack(lengths: Sequence[tuple[int, int]], device: Any) -> tuple[Side, Side]:
             filled.append((0, 0))
         places[index] = row, *filled[row]
         filled[row] = filled[row][0] + source, filled[row][1] + target
-    return Side(sizes[:, 0], places[:, 0], places[:, 1], device), Side(
+    return PackedSide(sizes[:, 0], places[:, 0], places[:, 1], device), PackedSide(
         sizes[:, 1], places[:, 0], places[:, 2], device
     )

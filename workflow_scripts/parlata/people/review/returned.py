@@ -8,9 +8,9 @@ from pathlib import Path
 from parlata.errors import ParlataError
 from parlata.io.notes import Notes
 from parlata.io.tables import Pair, write_table
-from parlata.spreadsheets.returned import Returned, Unclear, read_returned, refuse
+from parlata.people.review.verdicts import ACCEPTED, FIXED, REJECTED, Verdict
+from parlata.people.sheets.returned import Returned, Unclear, read_returned, refuse
 from parlata.text.tidy import tidy
-from parlata.verdicts import ACCEPTED, FIXED, REJECTED, Verdict
 
 KIND, FORMAT = "review", 1
 ACCEPT, REJECT, COMMENT = "accept", "reject", "comment"

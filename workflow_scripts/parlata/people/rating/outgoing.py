@@ -7,7 +7,9 @@ from pathlib import Path
 from parlata.config.base import BASELINE
 from parlata.evaluate.columns import ALL, RAW
 from parlata.evaluate.outside import read_outputs
-from parlata.evaluate.rating_keys import (
+from parlata.io.files import short_digest
+from parlata.io.tables import Languages, read_sources, read_table, write_table
+from parlata.people.rating.keys import (
     COMMENT,
     FORMAT,
     KIND,
@@ -18,10 +20,8 @@ from parlata.evaluate.rating_keys import (
     Item,
     Key,
 )
-from parlata.io.files import short_digest
-from parlata.io.tables import Languages, read_sources, read_table, write_table
-from parlata.spreadsheets import ID
-from parlata.spreadsheets.outgoing import LONGEST_TEXT, Column, numbered, write_sheet
+from parlata.people.sheets import ID
+from parlata.people.sheets.outgoing import LONGEST_TEXT, Column, numbered, write_sheet
 from parlata.text.languages import language
 from parlata.text.tidy import tidy
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from parlata.io.notes import Notes
 from parlata.io.tables import Languages, Objection, Pair, read_pairs
+from parlata.people.review.verdicts import ACCEPTED, FIXED, REJECTED, REVIEW, Verdict, earlier_column
 from parlata.text.keys import folded
-from parlata.verdicts import ACCEPTED, FIXED, REJECTED, REVIEW, Verdict, earlier_column
 
 _DISTINCTIVE = 15  # Letters. Shorter texts repeat by chance.
 

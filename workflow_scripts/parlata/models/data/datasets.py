@@ -12,14 +12,14 @@ from pydantic import BaseModel
 from parlata.config.stage_data import BackTranslation, Denoising, StageData
 from parlata.io.files import short_digest
 from parlata.io.tables import Languages, read_pairs, read_versions
-from parlata.models.data.course import Material
 from parlata.models.data.sample import fixed_sample, sentences_in
-from parlata.models.vocabulary import Example, Text, Vocabulary
+from parlata.models.data.schedule import Dataset
+from parlata.models.vocabulary import Example, TextPair, Vocabulary
 
 _MEASURED_AT_ONCE = 10_000
 
 
-class Part(BaseModel):
+class DataEntry(BaseModel):
     """One direction of one entry of a stage's `data`."""
 
     data: StageData
@@ -27,12 +27,12 @@ class Part(BaseModel):
 
 
 @dataclass
-class Reader:
+class DatasetReader:
     vocabulary: Vocabulary
     max_tokens: int
     counts: list[dict[str, Any]] = field(default_factory=list)  # For the card.
 
-    def training(self, table: Path, part: Part) -> Iterator[Material]:
+    def training(self, table: Path, part: DataEntry) -> Iterator[Dataset]:
         data = part.data
         noise = data if isinstance(data, Denoising) else None
         rows: Sequence[tuple[str, ...]]
@@ -59,30 +59,30 @@ class Reader:
             lost = {"too_long": len(pairs) - len(texts), "over_limit": offered[source] - len(pairs)}
             self.counts.append(about | {"pairs": len(texts)} | lost)
             if texts and weight:
-                yield Material(texts, weight, noise)
+                yield Dataset(texts, weight, noise)
 
-    def validation(self, table: Path, part: Part) -> list[Example]:
+    def validation(self, table: Path, part: DataEntry) -> list[Example]:
         """Denoising is validated on the same damage each time."""
         noise = part.data if isinstance(part.data, Denoising) else None
         if noise:
             pairs = [(text, text) for text, *_ in read_versions(table, part.direction[0])]
         else:
             pairs = [pair.texts for pair in read_pairs(table, part.direction)]
-        material = Material(self._fitting(pairs, part.direction), noise=noise)
-        return self.vocabulary.encode(material.draw(random.Random(0)))
+        dataset = Dataset(self._fitting(pairs, part.direction), noise=noise)
+        return self.vocabulary.encode(dataset.epoch(random.Random(0)))
 
-    def _fitting(self, pairs: Sequence[Sequence[str]], direction: Languages) -> list[Text]:
+    def _fitting(self, pairs: Sequence[Sequence[str]], direction: Languages) -> list[TextPair]:
         kept = []
         for start in range(0, len(pairs), _MEASURED_AT_ONCE):
             sides = zip(*pairs[start : start + _MEASURED_AT_ONCE], strict=True)
             spelled = zip(*map(self.vocabulary.spelled, sides, direction), strict=True)
-            texts = [Text(source, target, direction) for source, target in spelled]
+            texts = [TextPair(source, target, direction) for source, target in spelled]
             measured = zip(texts, self.vocabulary.encode(texts), strict=True)
             kept += [text for text, example in measured if example.longest <= self.max_tokens]
         return kept
 
 
-def content_digest(materials: Sequence[Material], valid: Sequence[Example]) -> str:
+def content_digest(datasets: Sequence[Dataset], valid: Sequence[Example]) -> str:
     """Of the texts alone: scores and locations may change without the model having to."""
-    texts = (short_digest(*(side for text in material.texts for side in text[:2])) for material in materials)
+    texts = (short_digest(*(side for text in dataset.texts for side in text[:2])) for dataset in datasets)
     return short_digest(*texts, str(valid))

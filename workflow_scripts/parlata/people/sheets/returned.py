@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from parlata.errors import ParlataError
+from parlata.people.sheets import ID, TITLE
 from parlata.sources.tabular.sheets import read_sheets
-from parlata.spreadsheets import ID, TITLE
 
 # Every row's id opens with its kind of sheet and that kind's format, so a saved CSV has them too.
 _ID = re.compile(r"([a-z]+)(\d+)-(\S+)")

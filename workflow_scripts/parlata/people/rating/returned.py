@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from parlata.errors import ParlataError
-from parlata.evaluate.rating_keys import COMMENT, FORMAT, KIND, SCALES, TRANSLATION, Key
 from parlata.io.notes import Notes
-from parlata.spreadsheets.returned import Returned, Unclear, read_returned, refuse
+from parlata.people.rating.keys import COMMENT, FORMAT, KIND, SCALES, TRANSLATION, Key
+from parlata.people.sheets.returned import Returned, Unclear, read_returned, refuse
 from parlata.text.tidy import tidy
 
 _OTHER_WORDS = {"y": "yes", "true": "yes", "p": "partly", "n": "no", "false": "no"}

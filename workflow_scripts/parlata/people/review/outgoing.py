@@ -7,16 +7,16 @@ from pathlib import Path
 
 from parlata.corpus.filters import length_ratio
 from parlata.corpus.mined import number_conflict
-from parlata.corpus.reviews import ACCEPT, COMMENT, FIX, FORMAT, KIND, REJECT, SENT
 from parlata.io.files import short_digest
 from parlata.io.notes import Notes
 from parlata.io.tables import Languages, Pair, read_pairs, table_languages, write_table
+from parlata.people.review.returned import ACCEPT, COMMENT, FIX, FORMAT, KIND, REJECT, SENT
+from parlata.people.review.verdicts import REVIEW
+from parlata.people.sheets import ID
+from parlata.people.sheets.outgoing import LONGEST_TEXT, Column, numbered, write_sheet
 from parlata.runtime.progress import progress
 from parlata.sources.bitext import read_bitexts
-from parlata.spreadsheets import ID
-from parlata.spreadsheets.outgoing import LONGEST_TEXT, Column, numbered, write_sheet
 from parlata.text.languages import language
-from parlata.verdicts import REVIEW
 
 _CONTEXT = 150  # Characters on each side.
 _GUIDE = """

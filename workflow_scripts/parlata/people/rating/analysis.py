@@ -7,11 +7,11 @@ from pathlib import Path
 from statistics import fmean
 from typing import TypeVar
 
-from parlata.evaluate import rating_statistics as statistics
-from parlata.evaluate.rating_keys import COMMENT, SCALES, Key
-from parlata.evaluate.rating_returns import Round, read_rounds
 from parlata.io.notes import Notes
 from parlata.io.tables import write_table
+from parlata.people.rating import statistics
+from parlata.people.rating.keys import COMMENT, SCALES, Key
+from parlata.people.rating.returned import Round, read_rounds
 from parlata.runtime.progress import progress
 
 Values = Mapping[str, Mapping[str, float]]  # By item and rater.

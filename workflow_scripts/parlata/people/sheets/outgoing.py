@@ -13,7 +13,7 @@ from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.dimensions import RowDimension
 
 from parlata.io.files import written_aside
-from parlata.spreadsheets import TITLE
+from parlata.people.sheets import TITLE
 
 LONGEST_TEXT = 30_000  # A cell holds 32,767 characters.
 # What XML forbids, and text that would be read as the escape for it.

@@ -1,0 +1,1 @@
+"""What speakers contribute: reviews of pairs and ratings of translations, both through spreadsheets."""

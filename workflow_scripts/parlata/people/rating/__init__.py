@@ -1,0 +1,1 @@
+"""Speakers rate translations, without knowing which system wrote them."""
