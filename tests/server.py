@@ -7,6 +7,8 @@ import time
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+HANG_UP = "hang up"  # A fault: the connection is closed with no reply.
+
 
 class Server(ThreadingHTTPServer):
     """`faults` lists, for a path, what its next requests get: a status with headers, or a number of bytes."""
@@ -35,6 +37,16 @@ class Server(ThreadingHTTPServer):
         listing = self.files.get(f"/{wiki}/", b'<html><a href="latest/">latest/</a>')
         self.files[f"/{wiki}/"] = listing + f'<a href="{date}/">{date}/</a>'.encode()
 
+    def export(self, wiki, date, files, complete=True, listed=True):
+        """Lay a Content File Export out. Its `date` has hyphens."""
+        home = f"/other/mediawiki_content_current/{wiki}/"
+        self.files |= {f"{home}{date}/xml/bzip2/{name}": content for name, content in files.items()}
+        if complete:
+            sums = (f"{hashlib.sha256(content).hexdigest()}  {name}\n" for name, content in files.items())
+            self.files[f"{home}{date}/xml/bzip2/SHA256SUMS"] = "".join(sums).encode()
+        if listed:
+            self.files[home] = self.files.get(home, b"<html>") + f'<a href="{date}/">{date}/</a>'.encode()
+
 
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
@@ -44,6 +56,8 @@ class _Handler(BaseHTTPRequestHandler):
         with server.busy:
             time.sleep(server.delay)
         fault = server.faults[self.path].pop(0) if server.faults.get(self.path) else None
+        if fault == HANG_UP:
+            return None
         if isinstance(fault, tuple):
             return self._reply(*fault)
         if self.path not in server.files:

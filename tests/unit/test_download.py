@@ -1,3 +1,4 @@
+import datetime
 import gzip
 import hashlib
 import io
@@ -7,6 +8,7 @@ import time
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from email.utils import formatdate
+from types import SimpleNamespace
 
 import pytest
 
@@ -16,7 +18,7 @@ from parlata.errors import ParlataError
 from parlata.fetch import http
 from parlata.fetch.download import download, unpack
 from parlata.fetch.wikimedia import download_dump
-from server import serving
+from server import HANG_UP, serving
 
 CONTENT = random.Random(0).randbytes(50_000)
 CHECKSUM = hashlib.sha256(CONTENT).hexdigest()
@@ -167,19 +169,32 @@ def test_unpack(tmp_path, kind):
         unpack(archive, "set/dev.txt", tmp_path / "out")
 
 
-def publish(server, date, **options):
+def publish(server, date, articles=True, **options):
     parts = {f"xwiki-{date}-part{n}.xml.bz2": f"{date} {n}".encode() for n in (1, 2)}
-    links = {f"xwiki-{date}-langlinks.sql.gz": b"links"}
-    server.publish("xwiki", date, {"articlesmultistreamdump": parts, "langlinkstable": links}, **options)
+    links = {f"xwiki-{date}-langlinks.sql.gz": f"{date} links".encode()}
+    jobs = {"articlesmultistreamdump": parts if articles else {}, "langlinkstable": links}
+    server.publish("xwiki", date, jobs, **options)
+
+
+def export(server, date, **options):
+    parts = {f"xwiki-{date}-{ids}.xml.bz2": f"{date} {ids}".encode() for ids in ("p1p8", "p9p20")}
+    server.export("xwiki", date, parts, **options)
+
+
+def months_ago(count):
+    day = datetime.date.today().replace(day=1)
+    for _ in range(count):
+        day = (day - datetime.timedelta(1)).replace(day=1)
+    return day
 
 
 @pytest.fixture
 def dump(server, tmp_path):
-    def dump(date, wiki="xwiki"):
+    def dump(date, content="articles", wiki="xwiki", mirror="/"):
         folder = tmp_path / f"job{len(list(tmp_path.iterdir()))}"
-        settings = Wikimedia(mirror=f"{server.url}/", contact="a test")
-        download_dump(wiki, date, "articles", settings, tmp_path, folder)
-        return [file.read_text() for file in sorted(folder.iterdir())]
+        settings = Wikimedia(mirror=server.url + mirror, contact="a test")
+        download_dump(wiki, date, content, settings, tmp_path, folder)
+        return [file.read_text() for file in sorted(folder.glob("*wiki*"))]
 
     return dump
 
@@ -212,3 +227,64 @@ def test_a_dump_is_held_to_its_published_checksum(server, dump):
     server.files["/xwiki/20260201/xwiki-20260201-part2.xml.bz2"] = b"damaged"
     with pytest.raises(ParlataError, match=r"part2\.xml\.bz2 has the checksum"):
         dump("20260201")
+    export(server, "2026-03-01")
+    folder = "/other/mediawiki_content_current/xwiki/2026-03-01/xml/bzip2"
+    server.files[f"{folder}/xwiki-2026-03-01-p9p20.xml.bz2"] = b"damaged"
+    with pytest.raises(ParlataError, match=r"p9p20\.xml\.bz2 has the checksum"):
+        dump("20260301")
+
+
+@pytest.mark.parametrize("listed", [True, False])
+def test_latest_is_the_newest_complete_edition_of_either_kind(server, dump, listed):
+    publish(server, f"{months_ago(2):%Y%m%d}")
+    publish(server, tables_only := f"{months_ago(0):%Y%m%d}", articles=False)
+    export(server, exported := str(months_ago(1)), listed=listed)
+    export(server, str(months_ago(0)), complete=False, listed=listed)
+    assert dump("latest") == [f"{exported} p1p8", f"{exported} p9p20"]
+    assert dump("latest", "langlinks") == [f"{tables_only} links"]
+
+
+def test_a_date_takes_its_classic_dump_or_else_its_export_with_the_nearest_links(server, dump, capsys):
+    for date in ("20260101", "20260501"):
+        publish(server, date)
+    for date in ("2026-01-01", "2026-04-01"):
+        export(server, date)
+    assert dump("20260101") == ["20260101 1", "20260101 2"]
+    assert dump("20260401") == ["2026-04-01 p1p8", "2026-04-01 p9p20"]
+    assert dump("20260401", "langlinks") == ["20260501 links"]
+    assert "no langlinks of 20260401, so those of 20260501 are used" in capsys.readouterr().err
+
+
+def test_a_mirror_has_its_exports_beside_its_dumps(server, dump):
+    export(server, "2026-04-01")
+    assert dump("latest", mirror="/dumps/") == ["2026-04-01 p1p8", "2026-04-01 p9p20"]
+
+
+@pytest.mark.parametrize(("months", "warned"), [(1, False), (5, True)])
+def test_an_old_latest_is_said_to_be_old(server, dump, capsys, months, warned):
+    publish(server, f"{months_ago(months):%Y%m%d}")
+    dump("latest")
+    assert ("months old" in capsys.readouterr().err) == warned
+
+
+@pytest.mark.parametrize("path", ["", "20260201/dumpstatus.json", "20260201/xwiki-20260201-part1.xml.bz2"])
+def test_a_403_names_the_contact(server, dump, path):
+    publish(server, "20260201")
+    server.faults[f"/xwiki/{path}"] = [(403, {})]
+    with pytest.raises(ParlataError, match=r"403.*'wikimedia\.contact'"):
+        dump("latest")
+    assert len(server.asked(f"/xwiki/{path}")) == 1
+
+
+def test_a_busy_server_gets_minutes_and_one_that_hangs_up_seconds(server, get, monkeypatch):
+    pauses = []
+    monkeypatch.setattr(http, "FIRST_WAIT_SECONDS", 1)
+    monkeypatch.setattr(http, "time", SimpleNamespace(sleep=pauses.append))
+    server.faults["/data"] = [(503, {})] * 10
+    assert get() == CONTENT
+    assert sum(pauses) > 600
+    pauses.clear()
+    server.faults["/other"] = [HANG_UP] * 10
+    with pytest.raises(ParlataError, match="could not be downloaded"):
+        get("/other")
+    assert sum(pauses) < 30

@@ -1,5 +1,6 @@
 """The Wikipedia source, and where its dumps come from."""
 
+import datetime
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -28,6 +29,13 @@ MINED = CURATED.model_copy(
 PUBLISHED = Filters(min_score=0.85, min_words=5, max_words=100)
 
 Method = Literal["margin", "cosine"]
+
+
+def _is_date(digits: str) -> bool:
+    try:
+        return bool(re.fullmatch(r"20\d{6}", digits) and datetime.date.fromisoformat(digits))
+    except ValueError:
+        return False
 
 
 class Wikimedia(Settings):
@@ -78,7 +86,7 @@ class WikipediaSource(Source):
     def _as_digits(cls, given: Any) -> str | None:
         """YAML may have made a number or a date of it."""
         date = str(given).replace("-", "")
-        if given is not None and not re.fullmatch(rf"{LATEST}|20\d\d(0[1-9]|1[0-2])[0-3]\d", date):
+        if given is not None and date != LATEST and not _is_date(date):
             raise ValueError(f"'{given}' is no dump's date. Write YYYYMMDD, such as 20260101, or '{LATEST}'.")
         return None if given is None else date
 

@@ -22,7 +22,9 @@ from parlata.runtime.progress import progress
 Result = TypeVar("Result")
 log = logging.getLogger(__name__)
 
-MAX_FAILURES = 5  # In a row, with no byte gained.
+# Failures in a row, with no byte gained. The pauses between them double, and add up to 17 minutes for a
+# busy server, but to 15 seconds where none can be reached: that is usually a machine with no network.
+MAX_FAILURES, MAX_UNREACHABLE = 11, 5
 MAX_WAIT_SECONDS = 1800
 FIRST_WAIT_SECONDS = 1.0
 _PASSING = {408, 429, 500, 502, 503, 504}
@@ -30,6 +32,10 @@ _PASSING = {408, 429, 500, 502, 503, 504}
 
 class NotFound(ParlataError):
     """The server has nothing at this address."""
+
+
+class Forbidden(ParlataError):
+    """The server answered 403."""
 
 
 class _TryAgain(Exception):
@@ -105,25 +111,27 @@ class Client:
             raise _TryAgain(status, _seconds(response.headers.get("Retry-After", "")))
         if response.status_code in (404, 410):
             raise NotFound(f"{url} does not exist ({status}).")
-        raise ParlataError(f"{url} was refused ({status}).")
+        refusal = Forbidden if response.status_code == 403 else ParlataError
+        raise refusal(f"{url} was refused ({status}).")
 
     def _persist(self, url: str, attempt: Callable[[], Result], gained: Callable[[], int]) -> Result:
         # The lock is kept while waiting: a server that asks for a pause means all of our jobs.
         with FileLock(self.downloads / "locks" / short_digest(urlsplit(url).hostname or "")):
-            failures, best = 0, gained()
+            failures, best, answered = 0, gained(), False
             while True:
                 try:
                     return attempt()
                 except (_TryAgain, requests.RequestException, urllib3.exceptions.HTTPError) as error:
                     failures, best = (0 if gained() > best else failures + 1), max(best, gained())
-                    _wait(url, error, failures)
+                    answered |= not isinstance(error, requests.ConnectionError)
+                    _wait(url, error, failures, unreachable=not answered)
 
 
-def _wait(url: str, error: Exception, failures: int) -> None:
+def _wait(url: str, error: Exception, failures: int, unreachable: bool) -> None:
     asked = error.seconds if isinstance(error, _TryAgain) else 0
     if asked > MAX_WAIT_SECONDS:
         raise ParlataError(f"{url}: the server asks to wait {asked / 60:.0f} minutes. Run again then.")
-    if failures >= MAX_FAILURES:
+    if failures >= (MAX_UNREACHABLE if unreachable else MAX_FAILURES):
         raise ParlataError(f"{url} could not be downloaded: {error}. Run again to resume.") from error
     seconds = max(asked, FIRST_WAIT_SECONDS * 2 ** (failures - 1))
     log.warning("%s: %s; waiting %.1f seconds", url, error, seconds)

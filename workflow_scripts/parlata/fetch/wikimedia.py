@@ -1,11 +1,9 @@
 """Download a wiki's dump of one date, once for all the languages that use it."""
 
-import json
 import os
-import re
 import sys
+from datetime import date as Day
 from pathlib import Path
-from typing import Any, Literal
 
 from filelock import FileLock
 
@@ -13,22 +11,13 @@ from parlata.config.base import File
 from parlata.config.wikipedia import LATEST, Wikimedia
 from parlata.errors import ParlataError
 from parlata.fetch.download import fetch
-from parlata.fetch.http import Client, NotFound
+from parlata.fetch.editions import Checksums, Content, Editions
+from parlata.fetch.http import Client, Forbidden, NotFound
 from parlata.io.files import read_json, read_lines, write_json, write_lines, written_aside
+from parlata.io.notes import Notes
 
-Content = Literal["articles", "langlinks"]
-Checksums = dict[str, str | None]  # By file name.
-
-# The dump jobs that can supply each content, best first. Only large wikis have the `recombine` jobs.
-_JOBS = {
-    "articles": (
-        "articlesmultistreamdumprecombine",
-        "articlesmultistreamdump",
-        "articlesdumprecombine",
-        "articlesdump",
-    ),
-    "langlinks": ("langlinkstable",),
-}
+# An edition comes out each month, up to ten days late: past this age, two have been missed.
+_OLD_DAYS = 75
 _NO_DATES = "Check the wiki's code ('wiki' or 'partner_wiki') and the 'date'"
 
 
@@ -39,92 +28,107 @@ def download_dump(
     if not server.contact:
         print("Wikimedia asks who is downloading: please set 'wikimedia.contact'.", file=sys.stderr)
     archive = _Archive(wiki, server, downloads)
-    date = archive.latest() if date == LATEST else date
+    try:
+        stored = archive.download(archive.latest(content) if date == LATEST else date, content)
+    except Forbidden as error:
+        advice = "Check" if server.contact else "Set"
+        raise ParlataError(
+            f"{error} Wikimedia refuses requests that do not say who makes them. "
+            f"{advice} 'wikimedia.contact', which should be your e-mail address or web page."
+        ) from error
     folder.mkdir()
-    for name, checksum in archive.files(date, content).items():
-        stored = archive.home / "files" / name
-        try:
-            fetch(archive.client, File(url=f"{archive.url}/{date}/{name}", checksum=checksum), stored)
-        except NotFound as error:
-            raise archive.gone(date) from error
-        (folder / name).symlink_to(os.path.relpath(stored, folder))
+    for file in stored:
+        (folder / file.name).symlink_to(os.path.relpath(file, folder))
+    if archive.warnings:
+        print(*archive.warnings, sep="\n", file=sys.stderr)
+        Notes(warnings=archive.warnings).write(folder / "notes.json")  # The job that reads repeats them.
 
 
 class _Archive:
-    """One wiki's dumps on the server, and what we have recorded of them."""
+    """What we have downloaded and recorded of one wiki's dumps."""
 
     def __init__(self, wiki: str, server: Wikimedia, downloads: Path) -> None:
-        self.client = Client(downloads, server.contact)
-        self.url = f"{server.mirror.rstrip('/')}/{wiki}"
-        self.home = downloads / "wikimedia" / wiki
+        self._client = Client(downloads, server.contact)
+        self._editions = Editions(self._client, server.mirror, wiki)
+        self._wiki, self._home = wiki, downloads / "wikimedia" / wiki
+        self.warnings: list[str] = []
 
-    def latest(self) -> str:
-        """The newest finished dump when this was first asked; the answer is recorded."""
-        record = self.home / LATEST / "date.txt"
-        with FileLock(self.client.downloads / "locks" / self.home.name):
-            if not record.exists():
-                date = next(filter(self._is_finished, self._dates()), None)
-                if not date:
+    def latest(self, content: Content) -> str:
+        """The newest date that had this content complete when it was first asked; the answer is recorded."""
+        record = self._home / LATEST / ("date.txt" if content == "articles" else f"{content}-date.txt")
+        with FileLock(self._client.downloads / "locks" / self._wiki):
+            recorded = record.exists()
+            if not recorded:
+                complete = (d for d in self._editions.dates(content) if self._editions.files(d, content))
+                if not (newest := next(complete, None)):
                     raise ParlataError(
-                        f"{self.url}/ lists no finished dump. {_NO_DATES}, and 'wikimedia.mirror'."
+                        f"{self._editions.url}/ has no finished dump of {content}. "
+                        f"{_NO_DATES}, and 'wikimedia.mirror'."
                     )
                 with written_aside(record) as aside:
-                    write_lines(aside, [date])
-        return next(read_lines(record))
+                    write_lines(aside, [newest])
+        date = next(read_lines(record))
+        if (age := (Day.today() - Day.fromisoformat(date)).days) > _OLD_DAYS:
+            advice = (
+                f"Delete {record.parent} to look for a newer one."
+                if recorded
+                else "The server has no newer one that is complete; another 'wikimedia.mirror' may."
+            )
+            self.warnings.append(
+                f"The '{LATEST}' dump of {self._wiki}'s {content} is of {date}, "
+                f"{round(age / 30.4)} months old. {advice}"
+            )
+        return date
 
-    def files(self, date: str, content: Content) -> Checksums:
-        """Recorded too, so that files already here still serve when the server has dropped their date."""
-        record = self.home / "files" / f"{date}-{content}.json"
-        if not record.exists():
+    def download(self, date: str, content: Content) -> list[Path]:
+        stored = []
+        for name, checksum in self._files(date, content).items():
+            stored.append(self._home / "files" / name)
             try:
-                files = _finished_files(self._jobs(date), content)
+                fetch(
+                    self._client, File(url=self._editions.address(name, date), checksum=checksum), stored[-1]
+                )
             except NotFound as error:
-                raise self.gone(date) from error
-            if not files:
+                raise self._gone(date) from error
+        return stored
+
+    def _files(self, date: str, content: Content) -> Checksums:
+        """Recorded too, so that files already here still serve when the server has dropped their date."""
+        record = self._home / "files" / f"{date}-{content}.json"
+        if not record.exists():
+            files = self._editions.files(date, content)
+            if not files and content == "langlinks":
+                files = self._nearest_langlinks(date)
+            if not files and date in self._editions.listed:
                 raise ParlataError(
-                    f"The dump at {self.url}/{date}/ has not finished its {content}. "
+                    f"The dump of {date} at {self._editions.url}/ has not finished its {content}. "
                     f"Wait, or set 'date' to an earlier dump or to '{LATEST}'."
                 )
+            if not files:
+                raise self._gone(date)
             with written_aside(record) as aside:
                 write_json(aside, files)
         return read_json(record)
 
-    def gone(self, date: str) -> ParlataError:
-        dates = ", ".join(self._dates())
+    def _nearest_langlinks(self, date: str) -> Checksums:
+        """An export has no tables. Links are by page id, so those of another month serve."""
+        wanted = Day.fromisoformat(date)
+        for other in sorted(
+            self._editions.dates("langlinks"), key=lambda d: abs(Day.fromisoformat(d) - wanted)
+        ):
+            if files := self._editions.files(other, "langlinks"):
+                self.warnings.append(
+                    f"{self._wiki} has no langlinks of {date}, so those of {other} are used."
+                )
+                return files
+        return {}
+
+    def _gone(self, date: str) -> ParlataError:
+        dates = ", ".join(self._editions.listed)
         offer = f"Set 'date' to one that it lists ({dates}) or to '{LATEST}'" if dates else _NO_DATES
-        recorded = f" If 'date' is '{LATEST}', delete {self.home / LATEST} to have it resolved anew."
+        recorded = f" If 'date' is '{LATEST}', delete {self._home / LATEST} to have it resolved anew."
         return ParlataError(
-            f"{self.url}/ has no whole dump of {date}; Wikimedia keeps only the last few months. {offer}; "
-            "or set 'wikimedia.mirror' to a mirror that still has it, or name your own copy under 'dump'."
-            + (recorded if (self.home / LATEST).exists() else "")
+            f"{self._editions.url}/ has no whole dump of {date}; Wikimedia keeps only the last few months. "
+            f"{offer}; or set 'wikimedia.mirror' to a mirror that still has it, or name your own copy under "
+            "'dump'." + (recorded if (self._home / LATEST).exists() else "")
         )
-
-    def _dates(self) -> list[str]:
-        try:
-            listing = self.client.text(f"{self.url}/")
-        except NotFound:
-            return []
-        return sorted(set(re.findall(r"""href=["'](?:[^"']*/)?(\d{8})/?["']""", listing)), reverse=True)
-
-    def _jobs(self, date: str) -> dict[str, Any]:
-        url = f"{self.url}/{date}/dumpstatus.json"
-        try:
-            return json.loads(self.client.text(url))["jobs"]
-        except (ValueError, KeyError, TypeError) as error:
-            raise ParlataError(f"{url} is not the status of a dump. Check 'wikimedia.mirror'.") from error
-
-    def _is_finished(self, date: str) -> bool:
-        try:
-            jobs = self._jobs(date)
-        except NotFound:
-            return False
-        return all(_finished_files(jobs, content) for content in _JOBS)
-
-
-def _finished_files(jobs: dict[str, Any], content: str) -> Checksums:
-    for job in (jobs.get(name, {}) for name in _JOBS[content]):
-        if job.get("status") == "done" and job.get("files"):
-            return {
-                Path(name).name: file.get("sha1") or file.get("md5") for name, file in job["files"].items()
-            }
-    return {}

@@ -20,7 +20,7 @@ _MONSTROUS = ("too_large", "too_complex")
 def read_wiki(
     language: str, dump: list[Path], skip_categories: list[str], articles: Path, notes: Path, threads: int
 ) -> None:
-    wiki, noted = Wiki(language, dump, [], skip_categories, threads), Notes()
+    wiki, noted = Wiki(language, dump, [], skip_categories, threads), _download_notes(dump)
     noted.counts["dump files"].update(part.name for part in wiki.parts)
     write_articles(articles, _kept(wiki.read_all(), noted, ""))
     noted.write(notes)
@@ -40,7 +40,7 @@ def read_partner(
     threads: int,
 ) -> None:
     """Read the articles that `own_articles` link to under the interlanguage `prefix`."""
-    wiki, noted = Wiki(language, dump, indexes, skip_categories, threads), Notes()
+    wiki, noted = Wiki(language, dump, indexes, skip_categories, threads), _download_notes([*dump, langlinks])
     noted.counts["dump files"].update(part.name for part in wiki.parts)
     targets = _link_targets(langlinks, prefix, {article.id for article in read_articles(own_articles)}, noted)
     pages = _Pages()
@@ -58,6 +58,11 @@ def read_partner(
             "Is a part of that dump missing, or is it another wiki's?"
         )
     noted.write(notes)
+
+
+def _download_notes(inputs: list[Path]) -> Notes:
+    """What the downloads of these folders warned of."""
+    return Notes.read(notes for folder in inputs if (notes := folder / "notes.json").exists())
 
 
 def _kept(outcomes: Iterable[Outcome], noted: Notes, side: str) -> Iterator[Article]:
@@ -80,6 +85,7 @@ def _link_targets(langlinks: Path, prefix: str, page_ids: set[str], noted: Notes
     """The partner's title for each of these pages that has one."""
     if langlinks.is_dir():  # As downloaded.
         langlinks = next(file for file in langlinks.iterdir() if plain_suffix(file) == ".sql")
+    noted.count("dump files", langlinks.name)
     targets = {}
     prefixes: Counter[bytes] = Counter()
     for page_id, link_prefix, title in read_rows(langlinks, ("ll_from", "ll_lang", "ll_title")):
