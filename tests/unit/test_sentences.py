@@ -1,3 +1,4 @@
+import re
 import textwrap
 
 import pytest
@@ -5,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from parlata.sources.plain_text import read_sentences
-from parlata.text.sentences import split_sentences
+from parlata.text.sentences import ends_sentence, join_sentences, split_sentences
 from parlata.text.tidy import tidy
 from pdfs import PIECES, texts
 
@@ -32,16 +33,66 @@ from pdfs import PIECES, texts
         ("spa", "Llegó tarde.|¿Por qué?|¡Nadie lo sabe!"),
         ("hin", "वह घर गया।|बारिश हुई।"),
         ("unheard_of", "Aba ulo.|Éma ti!"),
+        ("unheard_of", "aba ulo.|éma ti!|ka dr. sola."),
+        ("eng", "She was 28.|Rome was far."),
+        ("deu", "Er kam am 2. Juni.|Ihr 80. Geburtstag fiel ins XX. Jahrhundert.|Es war 1950.|Wir gingen."),
+        ("deu", "Vom 3.–5. Mai lag die Zahl bei 20.|Die Stadt schwieg."),
+        ("ltz", "Hien ass den 23. Juni komm.|Si war do."),
+        ("ces", "Přijel 3. 4. 1920 s prof. Novákem.|Ušel 5 km.|Pak spal."),
+        ("rus", "Он жил в г. Твери.|Это было в 1990 г.|Потом он уехал."),
+        ("afr", "Dit reën.|'n Man loop verby."),
+        ("zul", "Kuyana.|uThemba uyahamba."),
+        ("fra", "Quoi ?|« Il dort ! » dit-elle ; puis : « Va. »|— Ah ! non.|— Si !"),
+        ("eng", '"Where?" Anna asked.|"Here!" I said.|"Run!"|The dog ran to the gate.'),
+        ("eng", 'He wrote "I am well. Come soon" on a card.|She said, "Good.|Let us go."|They went.'),
+        ("deu", "„Es regnet. Bleib hier“, sagte sie.|»Nein.«|Er ging."),
+        ("ell", "Πού πας;|Στο σπίτι του κ. Νίκου· εκεί μένω."),
+        ("grc", "τίς εἶ;|ἐγώ εἰμι ὁ ποιμήν.|καὶ ἀπῆλθεν."),
+        ("eng", "It means λόγος in Greek; Plato used it."),
+        ("hye", "Նա ասաց. «Ժամը 11:00 է»:|Մենք գնացինք։|Անձրև էր:"),
+        ("kat", "ის წავიდა.|ეს ე.წ. ძველი სახლია 20 კვ. მეტრზე."),
+        ("arb", "أين د. سمير؟|ذهب إلى السوق.|«هل عاد؟» سألت أمه."),
+        ("urd", "وہ گھر گیا۔|بارش ہوئی۔"),
+        ("heb", "הַגֶּשֶׁם יָרַד׃|הָאִישׁ הָלַךְ.|מָה קָרָה?"),
+        ("amh", "ወደ ገበያ ሄደ።|ዝናብ ዘነበ፡፡|እ.ኤ.አ. በ1990 ተወለደ::|መጣ፤ ሄደ።"),
+        ("hin", "ए. के. शर्मा घर पर है.|डॉ. राव आए ॥ १ ॥|बारिश हुई।~वह गया।"),
+        ("mya", "မိုးရွာတယ်၊ အေးတယ်။|သူ ပြန်လာတယ်။"),
+        ("khm", "ខ្ញុំទិញត្រី សាច់ ។ល។|គាត់ទៅផ្ទះ។~ភ្លៀងធ្លាក់។"),
+        ("bod", "ང་ཚོས་ཇ་དང་མར་དང། ཚྭ་ཉོས་པ་ཡིན།|ཁོ་ནང་ལ་འདུག|ཆར་པ་བབས་སོང་། །"),
+        ("zho", "下雨了。~他说：“走吧！”~“好！”她回答。~气温是3.5度（很冷。真的）。"),
+        ("jpn", "雨だ。~「行こう。早く！」と彼は言った。~本当?~はい。"),
+        ("kor", '비가 온다.|"가자!" 그가 말했다.|우리는 갔다.'),
+        ("sat", "ᱤᱧ ᱥᱮᱱᱚᱜᱼᱟ ᱾|ᱟᱢ ᱦᱤᱡᱩᱜ ᱢᱮ ᱾"),
+        ("tha", "ดร. สมชายเกิดปี พ.ศ. 2500 ที่เชียงใหม่"),
     ],
 )
 def test_sentence_boundaries(language, marked):
-    assert split_sentences(marked.replace("|", " "), language) == marked.split("|")
+    """A sentence ends at `|`, which stands for a space, and at `~`, which stands for nothing."""
+    sentences = split_sentences(marked.replace("|", " ").replace("~", ""), language)
+    assert sentences == re.split("[|~]", marked)
+    assert all(map(ends_sentence, sentences[:-1]))
+
+
+@pytest.mark.parametrize("text", ["He said;", "Note:", "မိုးရွာတယ်၊", "ወደ ገበያ፡", "a | b |", "Mr. Hale", ""])
+def test_a_pause_is_no_end(text):
+    assert not ends_sentence(text)
+
+
+def test_sentences_join_as_their_script_writes_them():
+    assert join_sentences(["下雨了。", "“走吧！”", "OK.", "Go."]) == "下雨了。“走吧！”OK. Go."
 
 
 @given(st.text("aAÈé1 .!?…'’«»\"()[]-", max_size=60).map(tidy))
 def test_splitting_loses_nothing(text):
     sentences = split_sentences(text, "scn")
     assert " ".join(sentences) == text
+    assert all(sentence and sentence == sentence.strip() for sentence in sentences)
+
+
+@given(st.text('aA1 .!;:。“”「」"（）我ག་།ក។ល\u200bወ፡աλ।॥', max_size=60).map(tidy))
+def test_sentences_of_any_script_are_the_paragraph_in_order(text):
+    sentences = split_sentences(text, "unheard_of")
+    assert re.fullmatch(" ?".join(map(re.escape, sentences)), text)
     assert all(sentence and sentence == sentence.strip() for sentence in sentences)
 
 
