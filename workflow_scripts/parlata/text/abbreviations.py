@@ -48,16 +48,14 @@ def stop_ends_sentence(text: str, start: int, stop: int, following: int, code: s
         return False
     if before_digit and (forms & before_number or (word.islower() and len(word) < 3)):
         return False
-    if _SYLLABLE.fullmatch(word) and (
-        last.start() == start
-        or text.endswith(". ", start, last.start())
-        or _SHORT_AND_DOTTED.match(text, following)
-    ):
+    dotted = _SHORT_AND_DOTTED.match(text, following)
+    among_initials = text.endswith(". ", start, last.start()) or (dotted and dotted[0][:-1] not in always)
+    if _SYLLABLE.fullmatch(word) and (last.start() == start or among_initials):
         return False  # A title or an initial, where a letter is a syllable.
     is_clitic = text.endswith(("'", "’", "-"), start, last.start())
     if _VOWELLESS.fullmatch(word) and not word.isupper() and not is_clitic:
         is_unit = word.islower() and _AFTER_NUMBER.match(text, start, last.start())
-        if is_unit and text[following].isupper() and not _SHORT_AND_DOTTED.match(text, following):
+        if is_unit and text[following].isupper() and not dotted:
             return True
         return is_common_word(text, following)
     if _INITIALS.fullmatch(word) or (_ORDINALS in always and _is_ordinal(text, stop, following)):
