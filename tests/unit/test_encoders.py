@@ -50,6 +50,10 @@ def test_a_model_in_a_folder_gives_its_own_vectors(tmp_path, architecture, pooli
     # Random weights quantise worse than trained ones, and put all texts close together.
     assert (vectors * expected).sum(axis=1).min() > 0.9
     assert np.corrcoef(*((each - each.mean(axis=0)).ravel() for each in (vectors, expected)))[0, 1] > 0.85
+    for text, vector, tokens in zip(TEXTS, vectors, encoder.embed_tokens(TEXTS, "eng"), strict=True):
+        assert tokens.vector == pytest.approx(vector, abs=1e-4)
+        assert len(tokens.states) == len(tokens.spans)
+        assert text.replace(" ", "").startswith("".join(text[start:end] for start, end in tokens.spans))
 
 
 def test_the_cache_embeds_a_text_once_for_each_model(tmp_path):

@@ -2,13 +2,13 @@
 
 import logging
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 import numpy as np
 
-from parlata.align.encoder import Encoder, Vectors, load_encoder
+from parlata.align.encoder import Encoder, TokenEncoder, Tokens, Vectors, load_encoder, without_tokens
 from parlata.io.files import short_digest
 from parlata.runtime.progress import progress
 
@@ -36,12 +36,26 @@ class CachedEncoder:
             # Fresh vectors are rounded like stored ones, so a warm run equals a cold one.
             fresh = self._encoder.embed(chunk, language).astype(np.float16)
             stored.update(zip(chunk, (vector.tobytes() for vector in fresh), strict=True))
-            with self._database:
-                rows = ((keys[text], stored[text]) for text in chunk)
-                self._database.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
+            self._store((keys[text], stored[text]) for text in chunk)
         self.embedded += len(missing)
         vectors = np.frombuffer(b"".join(stored[text] for text in texts), np.float16)
         return vectors.reshape(len(texts), self.dimension).astype(np.float32)
+
+    def embed_tokens(self, texts: Sequence[str], language: str) -> list[Tokens]:
+        """Token states are too large to keep: only the texts' vectors are stored, for `embed`."""
+        if not isinstance(self._encoder, TokenEncoder):
+            return without_tokens(self.embed(texts, language))
+        found = self._encoder.embed_tokens(texts, language)
+        self._store(
+            (short_digest(self.identity, language, text), tokens.vector.astype(np.float16).tobytes())
+            for text, tokens in zip(texts, found, strict=True)
+        )
+        self.embedded += len(texts)
+        return found
+
+    def _store(self, rows: Iterable[tuple[str, bytes]]) -> None:
+        with self._database:
+            self._database.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
 
     def _look_up(self, key: str) -> bytes:
         row = self._database.execute("SELECT vector FROM vectors WHERE key = ?", (key,)).fetchone()

@@ -1,22 +1,31 @@
 """The encoder interface, and the two ways of running a sentence-transformers model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol, TypeVar, runtime_checkable
 
 import ctranslate2
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
+from tokenizers import Encoding, Tokenizer
 
 from parlata.errors import ParlataError
 from parlata.io.files import read_json
 from parlata.runtime.laser import LaserEncoder
 
 Vectors = NDArray[np.float32]
+Result = TypeVar("Result")
 _BATCH_TOKENS = 1024
+
+
+class Tokens(NamedTuple):
+    """A text as the encoder's last layer sees it, without the special tokens."""
+
+    vector: Vectors  # The whole text's, as `embed` gives it.
+    states: Vectors  # (tokens, width), with unit rows.
+    spans: NDArray[np.intp]  # (tokens, 2): each token's slice of the text.
 
 
 class Encoder(Protocol):
@@ -25,6 +34,23 @@ class Encoder(Protocol):
 
     def embed(self, texts: Sequence[str], language: str) -> Vectors:
         """One unit vector for each text."""
+
+
+@runtime_checkable
+class TokenEncoder(Encoder, Protocol):
+    def embed_tokens(self, texts: Sequence[str], language: str) -> list[Tokens]:
+        """This costs the same as `embed`, but a sentence takes some 100 KB."""
+
+
+def without_tokens(vectors: Vectors) -> list[Tokens]:
+    """For encoders that show only their sentence vectors."""
+    return [Tokens(vector, np.empty((0, 1), np.float32), np.empty((0, 2), np.intp)) for vector in vectors]
+
+
+def _tokens(vector: Vectors, states: Vectors, encoding: Encoding) -> Tokens:
+    ordinary = np.flatnonzero(np.equal(encoding.special_tokens_mask, 0))
+    states = states[ordinary] / np.linalg.norm(states[ordinary], axis=1, keepdims=True)
+    return Tokens(vector, states, np.array(encoding.offsets, np.intp)[ordinary])
 
 
 def load_encoder(folder: Path, threads: int) -> Encoder:
@@ -62,10 +88,18 @@ class QuantisedEncoder:
         return tokenizer, model, dict(np.load(self._folder / "dense.npz"))
 
     def embed(self, texts: Sequence[str], language: str) -> Vectors:
-        tokenizer, model, dense = self._loaded
-        tokens = [encoding.ids for encoding in tokenizer.encode_batch_fast(list(texts))]
-        lengths = np.array([len(ids) for ids in tokens])
-        vectors = np.empty((len(texts), self.dimension), np.float32)
+        vectors = self._run(texts, lambda states, _: self._pool(states))
+        return np.array(vectors, np.float32).reshape(len(texts), self.dimension)
+
+    def embed_tokens(self, texts: Sequence[str], language: str) -> list[Tokens]:
+        return self._run(texts, lambda states, encoding: _tokens(self._pool(states), states, encoding))
+
+    def _run(self, texts: Sequence[str], keep: Callable[[Vectors, Encoding], Result]) -> list[Result]:
+        """What `keep` makes of each text's states, which are (tokens, width)."""
+        tokenizer, model, _ = self._loaded
+        encodings = tokenizer.encode_batch(list(texts))
+        lengths = np.array([len(encoding) for encoding in encodings])
+        results: dict[int, Result] = {}
         # Batches of equal length need no padding, so a vector does not depend on its batch.
         batches = []
         for length in np.unique(lengths)[::-1]:
@@ -73,15 +107,17 @@ class QuantisedEncoder:
             batches += np.array_split(rows, -(-len(rows) * length // _BATCH_TOKENS))
 
         def fill(batch: NDArray[np.intp]) -> None:
-            states = np.asarray(model.forward_batch([tokens[row] for row in batch]).last_hidden_state)
-            vectors[batch] = [self._pool(sentence, dense) for sentence in states]
+            output = model.forward_batch([encodings[row].ids for row in batch])
+            for row, states in zip(batch.tolist(), np.asarray(output.last_hidden_state), strict=True):
+                results[row] = keep(states, encodings[row])
 
         # Such batches are small: one on each core is far faster than all cores on one.
         with ThreadPoolExecutor(self._threads) as cores:
             list(cores.map(fill, batches))
-        return vectors
+        return [results[row] for row in range(len(texts))]
 
-    def _pool(self, states: Vectors, dense: dict[str, Vectors]) -> Vectors:
+    def _pool(self, states: Vectors) -> Vectors:
+        dense = self._loaded[2]
         vector = states[0] if self._about["pooling"] == "cls" else states.mean(axis=0)
         for index, activation in enumerate(self._about["activations"]):
             # Not `@`, which would wake BLAS threads to compete with the model's.
@@ -117,3 +153,16 @@ class TorchEncoder:
             list(texts), batch_size=256, normalize_embeddings=True, show_progress_bar=False
         )
         return vectors.astype(np.float32)
+
+    def embed_tokens(self, texts: Sequence[str], language: str) -> list[Tokens]:
+        # A prompt's tokens would come before the text's.
+        if not (self._folder / "tokenizer.json").exists() or self._model.default_prompt_name:
+            return without_tokens(self.embed(texts, language))
+        encodings = load_tokenizer(self._folder).encode_batch(list(texts))
+        outputs = self._model.encode(list(texts), batch_size=256, output_value=None, show_progress_bar=False)
+        found = []
+        for output, encoding in zip(outputs, encodings, strict=True):
+            vector = output["sentence_embedding"].float().cpu().numpy()
+            states = output["token_embeddings"][output["attention_mask"].bool()].float().cpu().numpy()
+            found.append(_tokens(vector / np.linalg.norm(vector), states, encoding))
+        return found
