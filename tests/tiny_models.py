@@ -4,6 +4,7 @@ import io
 import json
 import random
 import string
+from unittest import mock
 
 import sentencepiece
 import torch
@@ -43,6 +44,11 @@ _LISTS = {
 }
 WORDS = {code: words.split() for code, words in _LISTS.items()}
 KNOWN = ("scn", "ita", "eng")
+
+
+def computing_in(precision):
+    """A context in which the machine seems to suit this precision."""
+    return mock.patch("parlata.models.network.device._precision", return_value=precision)
 
 
 def pairs(languages, count, seed=0, end="!"):

@@ -23,13 +23,19 @@ from support import SHARED
 BEAM, BATCH, END = 5, 8, 2
 
 
-class Held(Decoder):
-    """Every output of a batch is as long as the batch's middle source."""
+class Held:
+    """A CTranslate2 translator, each of whose outputs is as long as its batch's middle source."""
 
-    def output_lengths(self, batch):
-        length = len(batch[len(batch) // 2].source)
-        self.lengths.update({tuple(example.source): length for example in batch})
-        return length, length
+    def __init__(self, translator):
+        self.translator, self.lengths = translator, {}
+
+    def translate_batch(self, sources, **options):
+        length = len(sources[len(sources) // 2])
+        self.lengths |= dict.fromkeys(map(tuple, sources), length)
+        limits = dict.fromkeys(
+            ("min_decoding_length", "max_decoding_length"), length + 1
+        )  # With the language.
+        return self.translator.translate_batch(sources, **options | limits)
 
 
 def generate(model, examples, lengths=None):
@@ -76,13 +82,16 @@ def speed(scratch, count):
     TransformersConverter(str(scratch)).convert(str(scratch / "ctranslate2"))
     model = on_device(AutoModelForSeq2SeqLM.from_pretrained(scratch))
     write_json(scratch / RECORD, {"tokens": {}, "recipe": {}, "parameters": model.num_parameters()})
-    decoder = Held(scratch, os.cpu_count())
-    decoder.lengths = {}
+    decoder = Decoder(scratch, os.cpu_count())
+    held = decoder._translator = Held(decoder._translator)
     sentences = [split_sentences(source, DIRECTION[0])[0] for source, _ in seed_pairs()[:count]]
     _, seconds = timed(lambda: decoder.translate(sentences, DIRECTION, BEAM))
     examples = decoder.vocabulary.encode([TextPair(sentence, "", DIRECTION) for sentence in sentences])
-    _, stock_seconds = timed(lambda: generate(model, examples, decoder.lengths))
-    tokens = sum(decoder.lengths[tuple(example.source)] for example in examples)
+    lengths = {
+        tuple(one.source): held.lengths[tuple(decoder.vocabulary.tokens(one.source))] for one in examples
+    }
+    _, stock_seconds = timed(lambda: generate(model, examples, lengths))
+    tokens = sum(lengths[tuple(example.source)] for example in examples)
     return {"sentences": count, "output_tokens": tokens}, seconds, stock_seconds
 
 

@@ -23,6 +23,7 @@ from parlata.models.network.device import Device
 from parlata.models.network.network import Network
 from parlata.models.scratch import new_model
 from parlata.models.trainer import Trainer
+from tiny_models import computing_in
 
 RECIPE = Recipe.model_validate(read_yaml(ROOT / "config/recipes.yaml")["transformer"])
 SOCKEYE = """--num-layers 3 --transformer-model-size 256 --num-embed 256 --transformer-attention-heads 4
@@ -48,9 +49,9 @@ print(sum(tokens for _, tokens, _ in marks[first:]) / (marks[-1][2] - marks[firs
 """
 
 
-def ours(examples, size, precision=None):
+def ours(examples, size):
     network = Network(new_model(RECIPE.base, size))
-    device, (stage,) = Device(network, precision), RECIPE.stages
+    device, (stage,) = Device(network), RECIPE.stages
     trainer = Trainer(network, device, stage, pretrained=False)
     for _ in range(2):
         start = time.perf_counter()
@@ -92,7 +93,8 @@ def run(scratch, arguments):
     tokenizer, examples = real_examples(int(arguments[0]) if arguments else 1000, RECIPE.base.vocabulary)
     examples = [example for example in examples if example.longest <= 100]
     speed, precision = ours(examples, len(tokenizer))
-    in_float32 = speed if precision == torch.float32 else ours(examples, len(tokenizer), torch.float32)[0]
+    with computing_in(torch.float32):
+        in_float32 = speed if precision == torch.float32 else ours(examples, len(tokenizer))[0]
     theirs = sockeye(examples, len(tokenizer), scratch)
     return {
         "device": DEVICE,

@@ -15,7 +15,7 @@ from parlata.models.decoder import Decoder
 from parlata.models.network.device import Device
 from parlata.models.start import open_network
 from parlata.models.vocabulary import TextPair, Vocabulary
-from tiny_models import Project, pairs
+from tiny_models import Project, computing_in, pairs
 
 INTO = ("ita", "pms")
 UNSEEN = pairs(INTO, 25, seed=9)
@@ -148,9 +148,8 @@ def test_lora_teaches_a_new_language(nllb, tmp_path):
 def test_the_live_reloaded_merged_and_converted_models_agree(base, tmp_path, monkeypatch):
     """After an adapter, a new adapter, that one continued, and every weight trained."""
     project, live = Project(tmp_path, base), []
-    monkeypatch.setattr(
-        train, "Device", lambda network: live.append(network) or Device(network, torch.float32)
-    )
+    monkeypatch.setattr(train, "Device", lambda network: live.append(network) or Device(network))
+    monkeypatch.setattr("parlata.models.network.device._precision", lambda *_: torch.float32)
     batch = examples(project.vocabulary)
     for settings in ({"lora": LORA}, {"lora": LORA, "new_adapter": True}, {"lora": LORA}, {}):
         record = read_json(project.train(learning_rate=0.004, **settings) / "stage.json")
@@ -190,7 +189,8 @@ def test_half_precision_learns_too(base, tmp_path, precision, lora):
     stage, batch = Stage(lora=lora), examples(project.vocabulary)
     network = open_network(project.vocabulary, project.located, [], 0, stage)
     exact = network.eval().loss(batch).item() / network.predicted(batch)
-    learner = trainer.Trainer(network, Device(network, precision), stage, pretrained=True)
+    with computing_in(precision):
+        learner = trainer.Trainer(network, Device(network), stage, pretrained=True)
     assert learner.validate(batch) == pytest.approx(exact, rel=0.03)
     for _ in range(8):
         learner.update(batch, 0.003)

@@ -25,7 +25,7 @@ from parlata.models.network.device import Device
 from parlata.models.network.network import Network
 from parlata.models.start import open_network
 from parlata.models.vocabulary import TextPair, Vocabulary
-from tiny_models import WORDS, Project, pairs
+from tiny_models import WORDS, Project, computing_in, pairs
 
 SHAPE = {
     "vocabulary": 300,
@@ -124,7 +124,11 @@ def kill():
 
 @pytest.mark.parametrize(
     ("how", "damaged", "resumed_after"),
-    [(kill, False, 8), (kill, True, 4), (lambda: os.kill(os.getpid(), signal.SIGTERM), False, 10)],
+    [
+        (kill, None, 8),
+        (kill, lambda saved: saved[:5000], 4),
+        (lambda: os.kill(os.getpid(), signal.SIGTERM), None, 10),
+    ],
 )
 def test_a_stopped_run_resumes_to_the_same_weights(project, monkeypatch, caplog, how, damaged, resumed_after):
     settings = NOISY | {"max_steps": 14, "validate_every": 4, "average": 2}
@@ -134,10 +138,12 @@ def test_a_stopped_run_resumes_to_the_same_weights(project, monkeypatch, caplog,
         project.train(**settings)
     if damaged:
         newest = max((project.folder / "saves0").iterdir())
-        newest.write_bytes(newest.read_bytes()[:5000])
+        newest.write_bytes(damaged(newest.read_bytes()))
     with caplog.at_level(logging.INFO):
         resumed = project.train(**settings)
-    assert f"Resuming after update {resumed_after}" in caplog.text and ("damaged" in caplog.text) == damaged
+    assert f"Resuming after update {resumed_after}" in caplog.text and ("damaged" in caplog.text) == bool(
+        damaged
+    )
     assert (resumed / "weights.safetensors").read_bytes() == (whole / "weights.safetensors").read_bytes()
 
 
@@ -208,7 +214,8 @@ def test_running_out_of_memory_halves_the_micro_batch_and_not_the_update(project
 
         monkeypatch.setattr(Network, "loss", limited)
         network = open_network(project.vocabulary, None, [], 0, Stage())
-        trainer.Trainer(network, Device(network, torch.float32), Stage(), pretrained=False).update(batch, 0)
+        with computing_in(torch.float32):
+            trainer.Trainer(network, Device(network), Stage(), pretrained=False).update(batch, 0)
         gradients.append(torch.cat([weight.grad.flatten() for weight in network.parameters()]))
     assert torch.allclose(*gradients, atol=1e-5)
 

@@ -4,9 +4,9 @@ From random weights, finding these two skills takes most of the training that a 
 """
 
 import math
-from typing import Any
 
 import torch
+from transformers import M2M100ForConditionalGeneration
 
 _ENCODER_OFFSETS, _DECODER_OFFSETS = (-1, 1, -2), (-1, -2)
 _SHARPNESS = 3.0
@@ -14,7 +14,7 @@ _QUIET = 0.3  # Other branches start small, so that they do not drown the embedd
 
 
 @torch.no_grad()
-def give_head_start(model: Any) -> None:
+def give_head_start(model: M2M100ForConditionalGeneration) -> None:
     width, heads = model.config.d_model, model.config.encoder_attention_heads
     encoder, decoder = model.model.encoder, model.model.decoder
     # The dimensions of the fastest position waves are kept for them alone.

@@ -1,14 +1,14 @@
 """Optimisers, and the schedule of their rate."""
 
 from collections import defaultdict
-from typing import Any
 
 import torch
+from torch import Tensor
 
 from parlata.config.recipes import Stage
 
 
-def new_optimisers(weights: dict[str, Any], stage: Stage, pretrained: bool) -> list[Any]:
+def new_optimisers(weights: dict[str, Tensor], stage: Stage, pretrained: bool) -> list[torch.optim.Optimizer]:
     hidden = {
         name: weight
         for name, weight in weights.items()
@@ -48,8 +48,8 @@ class _Muon(torch.optim.Optimizer):
                 # This scale gives the update the size of AdamW's, so that one rate serves both.
                 weight.mul_(1 - group["lr"] * self.DECAY).add_(update, alpha=-0.2 * group["lr"] * width**0.5)
 
-    def _orthogonal(self, updates: Any) -> Any:
-        """Newton-Schulz on a stack of matrices, with Keller Jordan's coefficients."""
+    def _orthogonal(self, updates: Tensor) -> Tensor:
+        """Newton-Schulz on [matrices, height, width], with Keller Jordan's coefficients."""
         updates /= updates.norm(dim=(1, 2), keepdim=True) + 1e-12
         for _ in range(self.ROUNDS):
             gram = updates @ updates.mT

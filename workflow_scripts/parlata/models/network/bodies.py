@@ -1,14 +1,14 @@
 """From embedded tokens to the decoder's last hidden states, for each architecture."""
 
-from typing import Any
-
 import torch
+from torch import Tensor, nn
+from transformers import PreTrainedModel
 
 from parlata.models.network.dropout import dropout
 from parlata.models.network.packing import PackedSide
 
 
-def autocast_once(values: Any) -> Any:
+def autocast_once(values: Tensor) -> Tensor:
     """In autocast's precision, once, rather than again for each layer that reads them."""
     device = values.device.type
     return values.to(torch.get_autocast_dtype(device)) if torch.is_autocast_enabled(device) else values
@@ -17,11 +17,12 @@ def autocast_once(values: Any) -> Any:
 class NllbForward:
     """Runs the modules of transformers' M2M100 on packed tokens, which its own `forward` cannot take."""
 
-    def __init__(self, model: Any, source: PackedSide, target: PackedSide) -> None:
+    def __init__(self, model: PreTrainedModel, source: PackedSide, target: PackedSide) -> None:
         self._model, self._config, self._source, self._target = model.model, model.config, source, target
-        self.source_attention: Any = None  # The last layer's scores, [rows, heads, target, source].
+        self.source_attention: Tensor | None = None  # The last layer's scores, [rows, heads, target, source].
 
-    def __call__(self, sources: Any, targets: Any) -> Any:
+    def __call__(self, sources: Tensor, targets: Tensor) -> Tensor:
+        """Embeddings, [source tokens, width] and [target tokens, width], to [target tokens, width]."""
         encoder, decoder = self._model.encoder, self._model.decoder
         source, target = self._source, self._target
         mask = source.mask(source, sources.dtype)
@@ -45,15 +46,24 @@ class NllbForward:
             hidden = hidden + self._feed_forward(layer, hidden)
         return decoder.layer_norm(hidden)
 
-    def _add_positions(self, stack: Any, embedded: Any, side: PackedSide) -> Any:
+    def _add_positions(self, stack: nn.Module, embedded: Tensor, side: PackedSide) -> Tensor:
         positions = stack.embed_positions.weights[side.positions + stack.embed_positions.offset]
         rate = getattr(self._config, "embedding_dropout", self._config.dropout)
         return self._dropout(embedded * stack.embed_tokens.embed_scale + positions, rate)
 
     def _attend(
-        self, attention: Any, queries: Any, query_side: PackedSide, keys: Any, key_side: PackedSide, mask: Any
-    ) -> tuple[Any, Any]:
-        def heads(flat: Any, side: PackedSide) -> Any:
+        self,
+        attention: nn.Module,
+        queries: Tensor,
+        query_side: PackedSide,
+        keys: Tensor,
+        key_side: PackedSide,
+        mask: Tensor,
+    ) -> tuple[Tensor, Tensor]:
+        """The output, [query tokens, width], and the scores, [rows, heads, query columns, key columns]."""
+
+        def heads(flat: Tensor, side: PackedSide) -> Tensor:
+            """[tokens, width] to [rows, heads, columns, head width]."""
             return side.in_rows(flat).unflatten(-1, (attention.num_heads, -1)).transpose(1, 2)
 
         query = heads(attention.q_proj(queries) * attention.scaling, query_side)
@@ -62,22 +72,23 @@ class NllbForward:
         read = (weights @ heads(attention.v_proj(keys), key_side)).transpose(1, 2).flatten(2)
         return self._dropout(attention.out_proj(query_side.flat(read)), self._config.dropout), scores
 
-    def _feed_forward(self, layer: Any, hidden: Any) -> Any:
+    def _feed_forward(self, layer: nn.Module, hidden: Tensor) -> Tensor:
         wide = layer.activation_fn(layer.fc1(layer.final_layer_norm(hidden)))
         wide = self._dropout(wide, self._config.activation_dropout)
         return self._dropout(layer.fc2(wide), self._config.dropout)
 
-    def _dropout(self, values: Any, rate: float) -> Any:
+    def _dropout(self, values: Tensor, rate: float) -> Tensor:
         return dropout(values, rate, self._model.training)
 
 
 class T5Forward:
     """T5's positions are relative, so transformers' own stacks can take the packed rows."""
 
-    def __init__(self, model: Any, source: PackedSide, target: PackedSide) -> None:
+    def __init__(self, model: PreTrainedModel, source: PackedSide, target: PackedSide) -> None:
         self._model, self._source, self._target = model, source, target
 
-    def __call__(self, sources: Any, targets: Any) -> Any:
+    def __call__(self, sources: Tensor, targets: Tensor) -> Tensor:
+        """Embeddings, [source tokens, width] and [target tokens, width], to [target tokens, width]."""
         source, target, config = self._source, self._target, self._model.config
         memory = self._model.encoder(
             inputs_embeds=source.in_rows(sources), attention_mask=source.mask(source, sources.dtype)

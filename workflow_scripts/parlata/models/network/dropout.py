@@ -1,15 +1,14 @@
 """Dropout that is cheap on a CPU, where drawing torch's masks costs as much as a small model's layers."""
 
-from typing import Any
-
 import numpy as np
 import torch
+from torch import Tensor
 
 _OFFSETS = 1 << 20
-_masks: dict[tuple[float, Any], Any] = {}
+_masks: dict[tuple[float, torch.dtype], Tensor] = {}
 
 
-def dropout(values: Any, rate: float, training: bool) -> Any:
+def dropout(values: Tensor, rate: float, training: bool) -> Tensor:
     """On a CPU, the mask is a window at a random offset into one long mask."""
     if not (training and rate) or values.is_cuda:
         return torch.nn.functional.dropout(values, rate, training)
@@ -27,5 +26,5 @@ class Dropout(torch.nn.Module):
         super().__init__()
         self.rate = rate
 
-    def forward(self, values: Any) -> Any:
+    def forward(self, values: Tensor) -> Tensor:
         return dropout(values, self.rate, self.training)

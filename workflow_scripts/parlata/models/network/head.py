@@ -3,9 +3,9 @@
 A token's logits over NLLB's vocabulary take a megabyte, so none is kept for the backward pass.
 """
 
-from typing import Any
-
 import torch
+from torch import Tensor
+from torch.autograd.function import FunctionCtx
 
 _LOGITS_AT_ONCE = 1 << 26
 
@@ -15,8 +15,15 @@ class ChunkedCrossEntropy(torch.autograd.Function):
 
     @staticmethod
     def forward(
-        context: Any, hidden: Any, weight: Any, trained: Any, span: slice, labels: Any, label_smoothing: float
-    ) -> Any:
+        context: FunctionCtx,
+        hidden: Tensor,
+        weight: Tensor,
+        trained: Tensor,
+        span: slice,
+        labels: Tensor,
+        label_smoothing: float,
+    ) -> Tensor:
+        """hidden: [tokens, width]; weight: [vocabulary, width]; trained: [rows, width]; labels: [tokens]."""
         size = len(weight)
         loss = hidden.new_zeros((), dtype=torch.float32)
         learning = any(context.needs_input_grad)
@@ -42,6 +49,6 @@ class ChunkedCrossEntropy(torch.autograd.Function):
         return loss
 
     @staticmethod
-    def backward(context: Any, scale: Any) -> Any:
+    def backward(context: FunctionCtx, scale: Tensor) -> tuple[Tensor | None, ...]:
         hidden_gradient, trained_gradient = context.saved_tensors
         return hidden_gradient * scale, None, trained_gradient * scale, None, None, None

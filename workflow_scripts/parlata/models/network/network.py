@@ -1,13 +1,14 @@
 """A transformers model, with all else that training adds to it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
-from typing import Any
 
 import numpy as np
 import torch
 from peft import LoraConfig, get_peft_model
+from torch import Tensor
 from torch.nn.functional import cross_entropy, embedding
+from transformers import PreTrainedModel
 
 from parlata.config.recipes import Lora
 from parlata.models.network.bodies import NllbForward, T5Forward, autocast_once
@@ -21,16 +22,17 @@ _ADAPTED = {
     "m2m_100": (["q_proj", "k_proj", "v_proj", "out_proj"], ["fc1", "fc2"]),
     "t5": (["q", "k", "v", "o"], ["wi", "wi_0", "wi_1", "wo"]),
 }
+Weights = dict[str, Tensor]  # By parameter name.
 
 
 class Network(torch.nn.Module):
     """`added` are the embedding rows of new tokens, which are trained under LoRA too."""
 
-    def __init__(self, model: Any, added: slice = slice(0, 0), lemmas: int = 0) -> None:
+    def __init__(self, model: PreTrainedModel, added: slice = slice(0, 0), lemmas: int = 0) -> None:
         super().__init__()
         self.model, self._added = model, added
         self._is_nllb = model.config.model_type == "m2m_100"
-        self._merge: Any = None
+        self._merge: Callable[[], PreTrainedModel] | None = None
         # Under LoRA, copies of the added rows: a gradient for the whole table would take a gigabyte.
         self.rows = torch.nn.ParameterList()
         width = model.config.d_model
@@ -58,14 +60,14 @@ class Network(torch.nn.Module):
                 if isinstance(child, torch.nn.Dropout):
                     parent.add_module(name, Dropout(child.p))
 
-    def trained(self) -> dict[str, Any]:
+    def trained(self) -> Weights:
         return {name: weight for name, weight in self.named_parameters() if weight.requires_grad}
 
-    def snapshot(self) -> dict[str, Any]:
+    def snapshot(self) -> Weights:
         return {name: weight.detach().to("cpu", copy=True) for name, weight in self.trained().items()}
 
     @torch.no_grad()
-    def restore(self, snapshot: dict[str, Any]) -> None:
+    def restore(self, snapshot: Weights) -> None:
         for name, weight in self.trained().items():
             weight.copy_(snapshot[name])
 
@@ -73,7 +75,9 @@ class Network(torch.nn.Module):
         """NLLB's target begins with a language token, which is forced when decoding and so not learned."""
         return sum(len(example.target) - self._is_nllb for example in batch)
 
-    def loss(self, batch: Sequence[Example], label_smoothing: float = 0, attention_weight: float = 0) -> Any:
+    def loss(
+        self, batch: Sequence[Example], label_smoothing: float = 0, attention_weight: float = 0
+    ) -> Tensor:
         """Cross-entropy, summed over the predicted tokens, plus the weighted loss of guided attention."""
         self._write_rows()
         source, target = pack([(len(one.source), len(one.target)) for one in batch], self.model.device)
@@ -101,9 +105,12 @@ class Network(torch.nn.Module):
         return loss
 
     def _attention_loss(
-        self, attention: Any, batch: Sequence[Example], source: PackedSide, target: PackedSide
-    ) -> Any:
-        """How far the last layer's heads are from looking at the next token's source. One is left free."""
+        self, attention: Tensor, batch: Sequence[Example], source: PackedSide, target: PackedSide
+    ) -> Tensor:
+        """How far the last layer's heads are from looking at the next token's source. One is left free.
+
+        `attention` holds their scores, [rows, heads, target columns, source columns].
+        """
         links = self._concatenate(
             [UNLINKED if link == UNLINKED else link + column for link in one.links]
             or [UNLINKED] * len(one.target)
@@ -114,8 +121,8 @@ class Network(torch.nn.Module):
         wanted = links.repeat_interleave(heads)
         return cross_entropy(scores, wanted, ignore_index=UNLINKED, reduction="sum") / max(1, heads)
 
-    def _tables(self) -> list[Any]:
-        """The input embeddings and, unless it is tied to them, the output layer."""
+    def _tables(self) -> list[Tensor]:
+        """The input embeddings and, unless it is tied to them, the output layer: [vocabulary, width]."""
         inputs, outputs = self.model.get_input_embeddings().weight, self.model.lm_head.weight
         return [inputs] if inputs is outputs else [inputs, outputs]
 
@@ -124,7 +131,8 @@ class Network(torch.nn.Module):
         for table, rows in zip(self._tables(), self.rows, strict=False):
             table[self._added] = rows
 
-    def _embed(self, ids: Any) -> Any:
+    def _embed(self, ids: Tensor) -> Tensor:
+        """[tokens] to [tokens, width]."""
         embedded = embedding(ids, self._tables()[0]).float()
         if self.rows and len(rows := self.rows[0]):
             slots = ids - self._added.start
@@ -132,5 +140,5 @@ class Network(torch.nn.Module):
             return torch.where(is_added[:, None], embedding(slots * is_added, rows), embedded)
         return embedded
 
-    def _concatenate(self, sequences: Iterable[Iterable[int]]) -> Any:
+    def _concatenate(self, sequences: Iterable[Iterable[int]]) -> Tensor:
         return torch.from_numpy(np.fromiter(chain.from_iterable(sequences), np.int64)).to(self.model.device)

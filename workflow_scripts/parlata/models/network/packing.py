@@ -1,10 +1,11 @@
 """A batch as one run of tokens. Only attention needs rows, and several examples share each row."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
+from torch import Tensor
 
 _MASKED = -1e4  # Finite, so that a row of padding gives no NaN, and within float16's range.
 
@@ -12,7 +13,14 @@ _MASKED = -1e4  # Finite, so that a row of padding gives no NaN, and within floa
 class PackedSide:
     """Where each source token, or each target token, lies in its example and in the rows."""
 
-    def __init__(self, lengths: Any, rows: Any, columns: Any, device: Any) -> None:
+    def __init__(
+        self,
+        lengths: NDArray[np.int64],
+        rows: NDArray[np.int64],
+        columns: NDArray[np.int64],
+        device: torch.device,
+    ) -> None:
+        """Each array is [examples]: its number of tokens, its row, and the column where it starts."""
         example = np.repeat(np.arange(len(lengths)), lengths)
         positions = np.arange(len(example)) - (np.cumsum(lengths) - lengths)[example]
         self.shape = int(rows.max()) + 1, int((columns + lengths).max())
@@ -24,21 +32,22 @@ class PackedSide:
             torch.from_numpy(array).to(device) for array in (positions, places, owners)
         )
 
-    def in_rows(self, flat: Any) -> Any:
+    def in_rows(self, flat: Tensor) -> Tensor:
         """[tokens, width] to [rows, columns, width]."""
         rows = flat.new_zeros(self.shape[0] * self.shape[1], flat.shape[-1])
         return rows.index_copy_(0, self._places, flat).view(*self.shape, -1)
 
-    def flat(self, rows: Any) -> Any:
+    def flat(self, rows: Tensor) -> Tensor:
+        """[rows, columns, ...] to [tokens, ...]."""
         return rows.flatten(0, 1).index_select(0, self._places)
 
-    def mask(self, keys: "PackedSide", dtype: Any, causal: bool = False) -> Any:
+    def mask(self, keys: "PackedSide", dtype: torch.dtype, causal: bool = False) -> Tensor:
         """[rows, 1, columns, key columns], to add to attention scores: examples do not see each other."""
         allowed = self.owners[:, None, :, None] == keys.owners[:, None, None, :]
         return (~(allowed.tril() if causal else allowed)).to(dtype) * _MASKED
 
 
-def pack(lengths: Sequence[tuple[int, int]], device: Any) -> tuple[PackedSide, PackedSide]:
+def pack(lengths: Sequence[tuple[int, int]], device: torch.device) -> tuple[PackedSide, PackedSide]:
     """Place examples of these source and target lengths, longest first, in the first row with room."""
     sizes = np.array(lengths)
     source_width, target_width = sizes.max(axis=0).tolist()
@@ -56,6 +65,8 @@ def pack(lengths: Sequence[tuple[int, int]], device: Any) -> tuple[PackedSide, P
             filled.append((0, 0))
         places[index] = row, *filled[row]
         filled[row] = filled[row][0] + source, filled[row][1] + target
-    return PackedSide(sizes[:, 0], places[:, 0], places[:, 1], device), PackedSide(
-        sizes[:, 1], places[:, 0], places[:, 2], device
+    rows, source_columns, target_columns = places.T
+    return (
+        PackedSide(sizes[:, 0], rows, source_columns, device),
+        PackedSide(sizes[:, 1], rows, target_columns, device),
     )
