@@ -3,19 +3,16 @@
 import shutil
 import tempfile
 from pathlib import Path
-from typing import Any
 
 from parlata.config.project import Split
 from parlata.corpus.draw import draw, target_size
 from parlata.corpus.guard import Guard
+from parlata.corpus.split_store import verified_manifest, write_manifest
 from parlata.errors import ParlataError
-from parlata.io.files import ASIDE, file_digest, read_json, write_json, write_lines
+from parlata.io.files import ASIDE, write_lines
 from parlata.io.notes import Notes
 from parlata.io.tables import Languages, Pair, count_rows, read_pairs, write_pairs
 from parlata.people.review.verdicts import ACCEPTED, read_verdicts
-
-FORMAT = 1
-_MANIFEST = "manifest.json"
 
 
 def freeze_split(
@@ -38,7 +35,7 @@ def freeze_split(
             for name, path in zip(source_names, source_pairs, strict=True)
         }
         _freeze(sources, test_sets, languages, split, frozen)
-    manifest = _verified(frozen)
+    manifest = verified_manifest(frozen)
     shutil.copyfile(frozen / "valid.tsv", valid)
     shutil.copyfile(frozen / "test.tsv", test)
     write_lines(documents, manifest["documents"])
@@ -93,27 +90,6 @@ def _freeze(
         aside.mkdir()
         write_pairs(aside / "test.tsv", languages, drawn.test, ["source"])
         write_pairs(aside / "valid.tsv", languages, valid, ["source"])
-        manifest = {
-            "format": FORMAT,
-            "sha256": {name: file_digest(aside / name) for name in ("valid.tsv", "test.tsv")},
-            "documents": sorted(drawn.documents),
-            "by_sentence": drawn.by_sentence,
-            "split": split.plain(),
-            "target": target_size(sum(map(len, sources.values())), split),
-        }
-        write_json(aside / _MANIFEST, manifest)
+        target = target_size(sum(map(len, sources.values())), split)
+        write_manifest(aside, sorted(drawn.documents), drawn.by_sentence, split=split.plain(), target=target)
         aside.rename(frozen)  # Fails rather than replace a folder that has anything in it.
-
-
-def _verified(frozen: Path) -> dict[str, Any]:
-    advice = "Restore it from a copy, or raise split.version to draw new sets."
-    try:
-        manifest = read_json(frozen / _MANIFEST)
-        if manifest["format"] > FORMAT:
-            raise ParlataError(f"{frozen} was written by a newer Parlata. Upgrade to read it.")
-        for name, digest in manifest["sha256"].items():
-            if file_digest(frozen / name) != digest:
-                raise ParlataError(f"{frozen / name} has changed since it was frozen. {advice}")
-    except (OSError, ValueError, KeyError) as error:
-        raise ParlataError(f"The frozen split in {frozen} is damaged ({error}). {advice}") from error
-    return manifest

@@ -8,7 +8,7 @@ import shutil
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from io import StringIO
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any, TextIO, cast
@@ -19,6 +19,7 @@ from parlata.errors import ParlataError
 
 ASIDE = ".part-"
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
+LONGEST_LINE = 10_000_000  # Characters. A whole Bible has about four million.
 
 
 def plain_suffix(path: Path) -> str:
@@ -41,10 +42,28 @@ def open_text(path: Path) -> Iterator[TextIO]:
 def read_lines(path: Path) -> Iterator[str]:
     """Lines without their endings. A carriage return or U+2028 inside a line stays inside it."""
     with open_text(path) as file:
-        first = file.readline()
-        # A file with no line feed at all was saved with the old Macintosh line ends.
-        for line in chain([first], file) if first.endswith("\n") else StringIO(first, newline=None):
-            yield line.rstrip("\r\n")
+        pieces = iter(partial(file.readline, LONGEST_LINE + len("\r\n")), "")
+        first = next(pieces, "")
+        # A file with no line feed was saved with the old Macintosh line ends.
+        lines = (iter if first.endswith("\n") else _split_at_returns)(chain([first], pieces))
+        for number, ended in enumerate(lines, start=1):
+            if len(line := ended.rstrip("\r\n")) > LONGEST_LINE:
+                raise ParlataError(
+                    f"{path}, line {number} is longer than the limit of {LONGEST_LINE:,} characters. "
+                    "Check that the file is text, and break it into lines."
+                )
+            yield line
+
+
+def _split_at_returns(pieces: Iterable[str]) -> Iterator[str]:
+    rest = ""
+    for piece in pieces:
+        *lines, rest = (rest + piece).split("\r")
+        yield from lines
+        if len(rest) > LONGEST_LINE:
+            break
+    if rest:
+        yield rest
 
 
 def write_lines(path: Path, lines: Iterable[str]) -> None:
@@ -53,7 +72,10 @@ def write_lines(path: Path, lines: Iterable[str]) -> None:
 
 
 def read_json(path: Path) -> Any:
-    return json.loads(path.read_bytes())
+    try:
+        return json.loads(path.read_bytes())
+    except ValueError as error:
+        raise ParlataError(f"{path} is damaged or cut short: {error}") from error
 
 
 def write_json(path: Path, value: Any) -> None:
@@ -74,11 +96,20 @@ def written_aside(path: Path) -> Iterator[Path]:
     aside = path.with_name(f"{ASIDE}{os.getpid()}-{path.name}")
     try:
         yield aside
+        _share_weights(aside)
         if aside.is_dir():
             remove(path)
         aside.replace(path)
     finally:
         remove(aside)
+
+
+def _share_weights(written: Path) -> None:
+    """safetensors makes its files readable by their owner alone, whatever the umask."""
+    for path in (written, *written.rglob("*")):
+        if path.suffix == ".safetensors" and path.stat().st_mode & 0o777 == 0o600:
+            os.umask(umask := os.umask(0o077))
+            path.chmod(0o666 & ~umask)
 
 
 def file_digest(path: Path, algorithm: str = "sha256") -> str:

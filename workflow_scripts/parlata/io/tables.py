@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from parlata.errors import ParlataError
-from parlata.io.files import read_lines, short_digest, write_lines
+from parlata.io.files import LONGEST_LINE, read_lines, short_digest, write_lines
 from parlata.io.notes import Notes
 
 Languages = tuple[str, str]
@@ -166,7 +166,17 @@ class MonoText(NamedTuple):
 
 
 def write_mono(path: Path, texts: Iterable[MonoText]) -> None:
-    write_lines(path, (json.dumps(text._asdict(), ensure_ascii=False) for text in texts))
+    parts = (text._replace(text=part) for text in texts for part in _short_parts(text.text))
+    write_lines(path, (json.dumps(part._asdict(), ensure_ascii=False) for part in parts))
+
+
+def _short_parts(text: str) -> Iterator[str]:
+    """Cut between lines, so that a long document does not make a record that `read_lines` refuses."""
+    start = 0
+    while (end := text.find("\n", start + LONGEST_LINE // 10)) >= 0:
+        yield text[start:end]
+        start = end + 1
+    yield text[start:]
 
 
 def read_mono(path: Path) -> Iterator[MonoText]:

@@ -6,11 +6,13 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
+from parlata.errors import ParlataError
 from parlata.io.files import file_digest, read_json, remove, short_digest, write_json, written_aside
 from parlata.io.tables import Languages, Pair, write_pairs
 from parlata.models.data.sample import sentences_in
 from parlata.models.decoder import Decoder
 from parlata.models.vocabulary import RECORD
+from parlata.runtime.orphans import sole_writer
 from parlata.runtime.progress import progress
 
 log = logging.getLogger(__name__)
@@ -43,19 +45,22 @@ def back_translate(
         for start in progress(range(0, len(real), _SENTENCES_IN_A_SAVE), label):
             chunks = [column[start : start + _SENTENCES_IN_A_SAVE] for column in columns]
             saves.append(checkpoints / f"{short_digest(*settings, *map(repr, chunks))}.json")
-            if saves[-1].exists():
+            if (done := _saved(saves[-1])) is not None:
                 log.info("%s: sentences from %d on were saved earlier", label, start + 1)
             else:
+                done = work(decoder(model), *chunks)
                 with written_aside(saves[-1]) as aside:
-                    write_json(aside, work(decoder(model), *chunks))
-            results += read_json(saves[-1])
+                    write_json(aside, done)
+            results += done
         return results
 
     backwards = partial(Decoder.translate, direction=direction[::-1], beam=beam)
-    synthetic = resumed(translator, "Back-translating", backwards, real)
-    if scorer != translator:
-        decoder.cache_clear()  # Two large models may not fit together.
-    scores = resumed(scorer, "Forward scoring", partial(Decoder.score, direction=direction), synthetic, real)
+    forwards = partial(Decoder.score, direction=direction)
+    with sole_writer(checkpoints):
+        synthetic = resumed(translator, "Back-translating", backwards, real)
+        if scorer != translator:
+            decoder.cache_clear()  # Two large models may not fit together.
+        scores = resumed(scorer, "Forward scoring", forwards, synthetic, real)
     made = (
         Pair(source, row["text"], row["document"], "", score, {"source": row["source"]})
         for source, row, score in zip(synthetic, rows, scores, strict=True)
@@ -63,3 +68,11 @@ def back_translate(
     write_pairs(pairs, direction, made, ["source"])
     for stale in {*checkpoints.glob("*")} - {*saves}:
         remove(stale)
+
+
+def _saved(path: Path) -> list[Any] | None:
+    try:
+        return read_json(path) if path.exists() else None
+    except ParlataError:
+        log.warning("%s is damaged, so its sentences are done again", path)
+        return None

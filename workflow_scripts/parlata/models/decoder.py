@@ -6,6 +6,7 @@ import math
 import sysconfig
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -16,7 +17,7 @@ import ctranslate2
 from parlata.errors import ParlataError
 from parlata.io.files import read_json, write_lines
 from parlata.io.tables import Languages, read_sources
-from parlata.models.known_words import KnownWords
+from parlata.models.known_words import WORDS_FILE, KnownWords
 from parlata.models.vocabulary import RECORD, Example, TextPair, Vocabulary
 from parlata.runtime.progress import progress
 from parlata.text.sentences import split_sentences
@@ -35,7 +36,8 @@ class Decoder:
             raise ParlataError(f"{folder} is not a folder. Models are in results/LANGUAGE/models/.")
         if not (folder / RECORD).exists() or not (folder / "ctranslate2").is_dir():
             raise ParlataError(f"{folder} is not a finished model: it lacks {RECORD} or ctranslate2/.")
-        self.vocabulary = Vocabulary.of_folder(folder)
+        with _loading(folder):
+            self.vocabulary = Vocabulary.of_folder(folder)
         self._device = "cuda" if ctranslate2.get_cuda_device_count() else "cpu"
         if self._device == "cuda":
             # CTranslate2 is built for CUDA 12, whatever torch brings, and does not look in this package.
@@ -44,7 +46,8 @@ class Decoder:
         record = read_json(folder / RECORD)
         self._longest_input = record["recipe"].get("longest_input", _LONGEST_INPUT)
         self._word_penalty = record["recipe"].get("unseen_word_penalty", 0)
-        self._words = KnownWords(folder) if self._word_penalty and not record["base"] else None
+        # An export lacks the list if it would give withheld text away.
+        self._words = KnownWords(folder) if self._word_penalty and (folder / WORDS_FILE).exists() else None
         precision = "float32"
         if record["parameters"] > _LARGE:
             supported = ctranslate2.get_supported_compute_types(self._device)
@@ -54,13 +57,14 @@ class Decoder:
         log.info("Decoding on %s in %s", self._device, precision)
         # A batch for each core is faster than all cores on one batch.
         self._workers = threads if self._device == "cpu" else 1
-        self._translator = ctranslate2.Translator(
-            str(folder / "ctranslate2"),
-            device=self._device,
-            compute_type=precision,
-            inter_threads=self._workers,
-            intra_threads=1,
-        )
+        with _loading(folder / "ctranslate2" / "model.bin"):
+            self._translator = ctranslate2.Translator(
+                str(folder / "ctranslate2"),
+                device=self._device,
+                compute_type=precision,
+                inter_threads=self._workers,
+                intra_threads=1,
+            )
 
     def translate(self, lines: Sequence[str], direction: Languages, beam: int) -> list[str]:
         """One line for each line. Models drop all but a line's first sentence, so each goes alone."""
@@ -95,10 +99,6 @@ class Decoder:
 
         return self._in_batches(self.vocabulary.encode(texts), of_batch, "Scoring")
 
-    def output_lengths(self, batch: list[Example]) -> tuple[int, int]:
-        """Fewest and most tokens."""
-        return 1, _output_limit(batch[0])
-
     def _parts(self, sentence: str, direction: Languages) -> Iterator[Example]:
         """A sentence that is too long for the model goes in parts, rather than being cut off."""
         (example,) = self.vocabulary.encode([TextPair(sentence, "", direction)])
@@ -126,7 +126,6 @@ class Decoder:
         return [results[index] for index in range(len(examples))]
 
     def _search(self, batch: list[Example], language: str, beam: int) -> list[str]:
-        fewest, most = self.output_lengths(batch)
         prefixes = [self.vocabulary.tokens(example.target[:-1]) for example in batch]
         results = self._translator.translate_batch(
             list(map(self._source_tokens, batch)),
@@ -136,12 +135,12 @@ class Decoder:
             return_scores=True,
             disable_unk=True,
             max_input_length=0,
-            min_decoding_length=fewest + len(prefixes[0]),
-            max_decoding_length=most + len(prefixes[0]),
+            min_decoding_length=1 + len(prefixes[0]),
+            max_decoding_length=_output_limit(batch[0]) + len(prefixes[0]),
         )
         return [self._best(result, example, language) for example, result in zip(batch, results, strict=True)]
 
-    def _best(self, result: Any, example: Example, language: str) -> str:
+    def _best(self, result: ctranslate2.TranslationResult, example: Example, language: str) -> str:
         # Each is held to its own limit, so that a runaway output does not depend on its batch.
         texts = [self.vocabulary.decode(tokens[: _output_limit(example)]) for tokens in result.hypotheses]
         if not self._words:
@@ -157,6 +156,16 @@ class Decoder:
         if not example.lemmas:
             return tokens
         return [f"{token}\uffe8{lemma}" for token, lemma in zip(tokens, example.lemmas, strict=True)]
+
+
+@contextmanager
+def _loading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # The tokenizers library raises nothing narrower.
+        raise ParlataError(
+            f"{path} cannot be loaded: {error}\nIf a file was cut short, copy or export the model again."
+        ) from error
 
 
 def halves(sentence: str) -> tuple[str, str]:

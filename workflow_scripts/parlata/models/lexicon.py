@@ -11,6 +11,8 @@ from parlata.sources.tabular.columns import headed
 from parlata.sources.tabular.sheets import Row, read_sheets
 from parlata.text.tidy import tidy
 
+_LARGEST_JSON = 100_000_000  # Characters.
+
 
 def read_words(path: Path) -> list[str]:
     """Each row's first cell. Others, such as counts, are no words."""
@@ -23,8 +25,8 @@ def read_lemmas(path: Path) -> dict[str, str]:
     """Each form's lemma. They are the columns headed so or, with no header, the only two."""
     if plain_suffix(path) != ".xlsx":
         with open_text(path) as file:
-            text = file.read().lstrip()
-        if plain_suffix(path) == ".json" or text.startswith("{"):
+            text = file.read(_LARGEST_JSON + 1)
+        if plain_suffix(path) == ".json" or text.lstrip().startswith("{"):
             return _of_json(text, path)
     rows = list(dropwhile(lambda title: len(title.cells) == 1, _filled_rows(path)))
     if not rows:
@@ -43,6 +45,8 @@ def read_lemmas(path: Path) -> dict[str, str]:
 
 
 def _of_json(text: str, path: Path) -> dict[str, str]:
+    if len(text) > _LARGEST_JSON:
+        raise ParlataError(f"{path} is over the limit of {_LARGEST_JSON:,} characters. Save it as a table.")
     try:
         table = json.loads(text)
     except (ValueError, RecursionError) as error:

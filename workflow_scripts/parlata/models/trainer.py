@@ -15,9 +15,10 @@ from parlata.errors import ParlataError
 from parlata.models.checkpoints import Checkpoints, termination
 from parlata.models.data.schedule import Batch, Schedule, batched
 from parlata.models.network.device import Device
-from parlata.models.network.network import Network
+from parlata.models.network.network import Network, Weights
 from parlata.models.optimisers import learning_rate, new_optimisers
 from parlata.models.vocabulary import Example
+from parlata.runtime.orphans import sole_writer
 from parlata.runtime.progress import progress
 
 log = logging.getLogger(__name__)
@@ -35,11 +36,9 @@ class State:
     valid_loss_before: float = math.nan
     losses: list[float] = field(default_factory=list)  # Since the last validation.
     curve: list[dict[str, float]] = field(default_factory=list)
-    best: list[tuple[float, dict[str, Any]]] = field(default_factory=list)
-    weights: dict[str, Any] = field(default_factory=dict)
-    optimiser_state: list[dict[str, Any]] = field(
-        default_factory=list
-    )  # The optimisers' and the loss scaler's.
+    best: list[tuple[float, Weights]] = field(default_factory=list)
+    weights: Weights = field(default_factory=dict)
+    optimiser_state: list[dict[str, Any]] = field(default_factory=list)  # The loss scaler's too.
 
 
 class Trainer:
@@ -51,17 +50,11 @@ class Trainer:
     def run(self, schedule: Schedule, valid: Sequence[Example], checkpoints: Checkpoints) -> State:
         """Leave the network with its best weights."""
         log.info("%d updates on %s", schedule.steps, self._device)
-        state = State(**checkpoints.load())
-        if state.step:
-            log.info("Resuming after update %d", state.step)
-        else:
-            state.valid_loss_before = _finite(self.validate(valid), "validation", 0)
-        if state.weights:
-            self._network.restore(state.weights)
-            for part, saved in zip(self._stateful(), state.optimiser_state, strict=True):
-                part.load_state_dict(saved)
-        if not state.done:
-            self._train(state, schedule, valid, checkpoints)
+        with sole_writer(checkpoints.folder):
+            state = State(**checkpoints.load())
+            self._resume(state, valid)
+            if not state.done:
+                self._train(state, schedule, valid, checkpoints)
         self._network.restore(state.best[0][1])
         return state
 
@@ -86,6 +79,16 @@ class Trainer:
         parts = batched(examples, min(_VALIDATED_AT_ONCE, self._device.micro_batch_tokens))
         with self._device.autocast():
             return sum(self._network.loss(part).item() for part in parts) / self._network.predicted(examples)
+
+    def _resume(self, state: State, valid: Sequence[Example]) -> None:
+        if state.step:
+            log.info("Resuming after update %d", state.step)
+        else:
+            state.valid_loss_before = _finite(self.validate(valid), "validation", 0)
+        if state.weights:
+            self._network.restore(state.weights)
+            for part, saved in zip(self._stateful(), state.optimiser_state, strict=True):
+                part.load_state_dict(saved)
 
     def _train(
         self, state: State, schedule: Schedule, valid: Sequence[Example], checkpoints: Checkpoints
@@ -162,7 +165,7 @@ class Trainer:
             log.info("The mean of the %d best has validation loss %.3f", len(state.best), averaged)
             state.best = [(averaged, mean) if averaged < state.best[0][0] else state.best[0]]
 
-    def _stateful(self) -> list[Any]:
+    def _stateful(self) -> list[torch.optim.Optimizer | torch.amp.GradScaler]:
         return [*self._optimisers, self._device.scaler]
 
 

@@ -41,8 +41,8 @@ class Key(BaseModel):
 
     @classmethod
     def read(cls, path: Path) -> Self:
+        saved = read_json(path)
         try:
-            saved = read_json(path)
             if saved["format"] > FORMAT:
                 raise ParlataError(f"{path} was written by a newer Parlata. Upgrade to read it.")
             return cls.model_validate(saved)
