@@ -10,8 +10,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
 
-from parlata.models.data.word_links import link_words
+from parlata.lexicon.lexicon import Lexicon
 from parlata.models.vocabulary import TextPair, WordLink
+from parlata.text.keys import folded
 
 _WORD = re.compile(r"\w+|[^\w\s]")
 _PAIRS_AT_ONCE = 20_000  # Bounds the aligner's memory.
@@ -27,10 +28,14 @@ def with_links(texts: Sequence[TextPair]) -> list[TextPair]:
     for start in range(0, len(texts), _PAIRS_AT_ONCE):
         part = texts[start : start + _PAIRS_AT_ONCE]
         found = [(list(_WORD.finditer(text.source)), list(_WORD.finditer(text.target))) for text in part]
-        words = [([word[0] for word in one], [word[0] for word in other]) for one, other in found]
-        for text, (one, other), links in zip(part, found, link_words(words), strict=True):
+        words = [(_keys(one), _keys(other)) for one, other in found]
+        for text, (one, other), links in zip(part, found, Lexicon().link_words(words), strict=True):
             linked.append(text._replace(links=[(*one[i].span(), *other[j].span()) for i, j in links]))
     return linked
+
+
+def _keys(words: list[re.Match[str]]) -> list[str]:
+    return [folded(word[0]) or word[0] for word in words]
 
 
 def phrase_pairs(text: TextPair) -> list[TextPair]:
