@@ -17,6 +17,7 @@ from parlata.errors import ParlataError
 from parlata.io.files import write_lines
 from parlata.io.notes import Notes
 from parlata.io.tables import Pair, read_pairs, read_table, write_pairs
+from parlata.people.review.corrections import Corrections
 from parlata.people.review.outgoing import export_review
 from parlata.people.review.returned import read_reviews
 from parlata.people.review.verdicts import read_verdicts
@@ -89,6 +90,21 @@ def test_the_least_certain_come_first_with_what_surrounds_them(tmp_path):
     assert [row[UNO] for row in rows] == [pairs[5].text, pairs[0].text]
     assert rows[0][f"context in {UNO}"] == f"{pairs[4].text} [...] {pairs[6].text}"
     assert rows_of(export(tmp_path, pairs, low_is_good=True))[0][UNO] == pairs[7].text
+
+
+def test_words_with_no_counterpart_stand_out_until_the_pair_is_fixed(tmp_path):
+    pair = Pair("=Tri gatti niuri", "Two cats", "a", score=0.5, extra={"unmatched": "0-4 11-16"})
+    write_pairs(tmp_path / "kept", LANGUAGES, [pair], ["unmatched"])
+    sheet = export(tmp_path, [pair], kept=tmp_path / "kept")
+    book = load_workbook(sheet, rich_text=True)
+    cells = {heading.value: cell for heading, cell in book.active.columns}
+    assert [piece.text for piece in cells[UNO].value if not isinstance(piece, str)] == ["=Tri", "niuri"]
+    cells[FIX_UNO].value = "Du gatti"
+    book.save(tmp_path / "returned/a.xlsx")
+    (verdict,) = verdicts(tmp_path)
+    assert verdict.judged == pair.texts
+    ((fixed, _),) = Corrections([verdict], "journal", LANGUAGES, Notes()).applied(tmp_path / "kept", True)
+    assert fixed.text == "Du gatti" and "unmatched" not in fixed.extra
 
 
 def test_rows_are_tall_enough_for_their_text(tmp_path):

@@ -7,6 +7,7 @@ from pathlib import Path
 from parlata.io.notes import Notes
 from parlata.io.tables import Languages, Objection, Pair, read_pairs
 from parlata.people.review.verdicts import ACCEPTED, FIXED, REJECTED, REVIEW, Verdict, earlier_column
+from parlata.text import unmatched
 from parlata.text.keys import folded
 
 _DISTINCTIVE = 15  # Letters. Shorter texts repeat by chance.
@@ -57,6 +58,8 @@ class Corrections:
         if verdict.verdict == FIXED:
             pair.extra.update(zip(map(earlier_column, self._languages), pair.texts, strict=True))
             pair.text, pair.partner_text = verdict.wanted
+            for column in unmatched.COLUMNS:  # They point into the old texts.
+                pair.extra.pop(column, None)
         return pair
 
     def _lost(self, aligned: Path, realigns: bool) -> dict[str, list[tuple[Pair, Verdict]]]:

@@ -13,9 +13,10 @@ from parlata.io.tables import Languages, Pair, read_pairs, table_languages, writ
 from parlata.people.review.returned import ACCEPT, COMMENT, FIX, FORMAT, KIND, REJECT, SENT
 from parlata.people.review.verdicts import REVIEW
 from parlata.people.sheets import ID
-from parlata.people.sheets.outgoing import LONGEST_TEXT, Column, numbered, write_sheet
+from parlata.people.sheets.outgoing import LONGEST_TEXT, Column, Content, Marked, numbered, write_sheet
 from parlata.runtime.progress import progress
 from parlata.sources.bitext import read_bitexts
+from parlata.text import unmatched
 from parlata.text.languages import language
 
 _CONTEXT = 150  # Characters on each side.
@@ -24,6 +25,7 @@ How to review
 Each row has two texts that should translate each other. The most doubtful come first: stop when you like.
 If the pair is right, type x under "accept". If the two do not belong together, type x under "reject".
 To fix a text, type all of it as it should be under "fix". You can also correct it where it stands.
+Words in bold red are those for which the program found nothing on the other side. It can be wrong.
 The grey columns on the right show what comes before and after. [...] stands for the row's own text.
 You may sort, filter and delete whole rows, and leave rows empty. Leave the "id" column as it is.
 If an apostrophe at the start of a cell vanishes as you type, type it twice.
@@ -88,10 +90,12 @@ def _columns(languages: Languages) -> list[Column]:
     ]
 
 
-def _row(source: str, pair: Pair, context: list[list[str]]) -> list[str]:
+def _row(source: str, pair: Pair, context: list[list[str]]) -> list[Content]:
     around = (_around(*sides) for sides in context)
     score = "" if pair.score is None else f"{pair.score:.4f}"
-    texts = [f"{KIND}{FORMAT}-{pair.id}", source, *pair.texts, *pair.texts]
+    marks = (pair.extra.get(column, "") for column in unmatched.COLUMNS)
+    shown = map(Marked, map(unmatched.pieces, pair.texts, marks))
+    texts: list[Content] = [f"{KIND}{FORMAT}-{pair.id}", source, *pair.texts, *shown]
     return [*texts, *[""] * 5, *around, pair.document, pair.location, score]
 
 

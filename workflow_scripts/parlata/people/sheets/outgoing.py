@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from openpyxl import Workbook
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
@@ -27,6 +29,7 @@ _STYLES: dict[str, dict[str, Any]] = {
     "hidden": {"alignment": Alignment(wrap_text=False)},
     "heading": {"font": Font(name="Calibri", bold=True), "fill": PatternFill("solid", start_color="DDE5F0")},
 }
+_MARKED = InlineFont(rFont="Calibri", sz=11, b=True, color="B3261E")
 _WRAPPED, _RULED = Alignment(wrap_text=True, vertical="top"), Border(*[Side("thin", color="D0D0D0")] * 4)
 
 
@@ -37,6 +40,16 @@ class Column(NamedTuple):
     choices: tuple[str, ...] = ()
 
 
+class Marked(NamedTuple):
+    """A text in pieces, of which some stand out."""
+
+    pieces: Sequence[tuple[str, bool]]
+
+    def __str__(self) -> str:
+        return "".join(piece for piece, _ in self.pieces)
+
+
+Content = str | Marked
 _GUIDE = Column("", 110)
 
 
@@ -46,9 +59,9 @@ class _FittedRow(RowDimension):
     customHeight = None
 
     @classmethod
-    def set(cls, sheet: Any, number: int, columns: Sequence[Column], row: Sequence[str]) -> None:
+    def set(cls, sheet: Any, number: int, columns: Sequence[Column], row: Sequence[Content]) -> None:
         lines = (
-            len(text) * _LINES_PER_WIDTH.get(column.style, 0) / column.width
+            len(str(text)) * _LINES_PER_WIDTH.get(column.style, 0) / column.width
             for column, text in zip(columns, row, strict=True)
         )
         height = min(_TALLEST_ROW, _LINE_HEIGHT * (1 + int(max(lines))) + 4)
@@ -62,7 +75,7 @@ def numbered(folder: Path, label: str, digest: str) -> str:
     return f"{label}.{numbers.get(digest, max(numbers.values(), default=0) + 1)}.{digest}"
 
 
-def write_sheet(path: Path, columns: Sequence[Column], rows: Iterable[Sequence[str]], guide: str) -> None:
+def write_sheet(path: Path, columns: Sequence[Column], rows: Iterable[Sequence[Content]], guide: str) -> None:
     """A file that is already there stays as it is: someone may have filled it in."""
     print(f"To send: {path}", file=sys.stderr)
     if path.exists():
@@ -92,11 +105,23 @@ def write_sheet(path: Path, columns: Sequence[Column], rows: Iterable[Sequence[s
         book.save(aside)
 
 
-def _put(cell: Any, text: str, style: str) -> None:
+def _put(cell: Any, content: Content, style: str) -> None:
     """The text format also keeps what is typed later from becoming a date or a formula."""
-    if text:
-        cell.value = _ESCAPED.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
+    if text := str(content):
+        if isinstance(content, Marked) and any(is_marked for _, is_marked in content.pieces):
+            cell.value = CellRichText(
+                [
+                    TextBlock(_MARKED, _escaped(piece)) if is_marked else _escaped(piece)
+                    for piece, is_marked in content.pieces
+                ]
+            )
+        else:
+            cell.value = _escaped(text)
         cell.data_type, cell.quotePrefix = "s", text[0] in "'=+-@"
     cell.number_format = "@"
     for name, value in ({"alignment": _WRAPPED, "border": _RULED} | _STYLES[style]).items():
         setattr(cell, name, value)
+
+
+def _escaped(text: str) -> str:
+    return _ESCAPED.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
