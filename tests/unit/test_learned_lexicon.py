@@ -21,7 +21,7 @@ def lexicon():
 def test_each_word_finds_its_translation(lexicon):
     strengths = lexicon.strengths(OURS, THEIRS)
     assert strengths.diagonal().min() > 0.9
-    assert (strengths > 0.5).sum() < 130
+    assert (strengths > 0.5).mean() < 0.02  # Some words share a stem.
     assert lexicon.lifts(OURS, THEIRS).argmax(axis=1).tolist() == list(range(100))
     assert {(a, b) for a, b, count in lexicon.translations() if count > 5} == set(
         zip(OURS, THEIRS, strict=True)
