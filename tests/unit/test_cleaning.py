@@ -9,6 +9,7 @@ from parlata.config.filters import ALIGNED, CURATED, Filters
 from parlata.config.translations import JournalSource
 from parlata.corpus.clean import clean_pairs
 from parlata.corpus.filters import FilterChain
+from parlata.io.files import read_lines
 from parlata.io.notes import Notes
 from parlata.io.tables import Pair, read_pairs, read_table, write_pairs
 from parlata.text.tidy import tidy
@@ -21,6 +22,19 @@ ENG = "My grandmother gets up early every morning and goes to the market."
 def reason(text, partner_text, limits=ALIGNED, languages=("scn", "eng"), score=1.0):
     objection = FilterChain(limits, languages).objection(Pair(text, partner_text, score=score))
     return objection and objection[0]
+
+
+def cleaned(folder, languages, pairs, limits=CURATED):
+    """The rejected pairs, and the warnings."""
+    aligned, kept, rejected, notes = (folder / name for name in "aprn")
+    write_pairs(aligned, languages, pairs)
+    clean_pairs("test", aligned, limits, kept, rejected, notes)
+    return list(read_pairs(rejected)), Notes.read([notes]).warnings
+
+
+def flores(name, count=997):
+    sides = (map(tidy, read_lines(shared(f"data/flores200/{own}.dev"))) for own in (name, "eng_Latn"))
+    return list(map(Pair, *sides))[:count]
 
 
 @pytest.mark.parametrize(
@@ -46,6 +60,84 @@ def reason(text, partner_text, limits=ALIGNED, languages=("scn", "eng"), score=1
 )
 def test_each_fault_has_its_reason(text, partner_text, expected):
     assert reason(text, partner_text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "partner_text", "detail"),
+    [
+        (SCN, "?", "eng has no letters or digits"),
+        (SCN, "She goes.", "scn (54 characters) is unusually long for eng (9 characters): 2.875 against"),
+        ("Me nanna si ~usi pre¢tu ogni matina.", "My grandmother gets up early.", "scn has '~ ¢': 2 against"),
+        ("Me nanna si susi prestu.", "My gr4nny g3ts up early.", "eng has 'gr4nny g3ts': 0.4 against"),
+        (SCN, "Ma grand-mère se lève tôt chaque matin et va au marché.", "eng reads as French (fra): "),
+    ],
+)
+def test_a_rejection_names_the_side_and_what_is_there(text, partner_text, detail):
+    assert FilterChain(ALIGNED, ("scn", "eng")).objection(Pair(text, partner_text))[1].startswith(detail)
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "partner_text"),
+    [
+        ("zho", "约翰·冯·诺依曼没有来……", "John von Neumann did not come after all..."),
+        ("cmn", "我奶奶每天早起去市场。", ENG),
+        ("jpn", "祖母は毎朝早く起きて市場へ行く。", ENG),
+        (
+            "ell",
+            "Ξύπνησε νωρίς· ντύθηκε· πήγε στην αγορά.",
+            "She woke early; she dressed; she went to market.",
+        ),
+        ("hin", "दादी जल्दी उठती है | वह बाज़ार जाती है |", ENG),
+        ("heb", "סָבָתִי קָמָה מֻקְדָּם בְּכָל בֹּקֶר וְהוֹלֶכֶת אֶל הַשּׁוּק.", ENG),
+    ],
+)
+def test_what_is_normal_in_a_script_is_no_fault(code, text, partner_text):
+    assert reason(text, partner_text, ALIGNED.model_copy(update={"min_words": 4}), (code, "eng")) is None
+
+
+def test_the_length_ratio_is_the_sources_own(tmp_path):
+    wordy = [Pair(f"{pair.text} " * 3 + ".", pair.partner_text) for pair in invented.pairs(40)]
+    halved = [Pair(pair.partner_text[::-1], pair.partner_text) for pair in wordy[:2]]
+    rejected, _ = cleaned(tmp_path, ("wordy", "terse"), wordy + halved, Filters(max_length_ratio=1.8))
+    assert [pair.texts for pair in rejected] == [pair.texts for pair in halved]
+
+
+def test_digits_that_an_orthography_uses_as_letters_are_not_garbage(tmp_path):
+    pairs = [Pair(f"Ta s7e{'l' * n}a wa7u ni.", f"It was number {n}.") for n in range(12)]
+    garbled = Pair("Ta s5ela w4u ni.", "It was none.")
+    rejected, _ = cleaned(
+        tmp_path, ("squ", "eng"), [*pairs, garbled], ALIGNED.model_copy(update={"min_score": None})
+    )
+    assert [pair.texts for pair in rejected] == [garbled.texts]
+
+
+def test_a_filter_that_takes_much_of_a_curated_source_is_the_suspect(tmp_path):
+    pairs = [*invented.pairs(40), *(Pair(f"Sì {n}.", f"Yes {n}.") for n in range(10))]
+    _, [warning] = cleaned(tmp_path, invented.LANGUAGES, pairs, Filters(min_words=3, max_words=99))
+    assert "too_short rejected 10 of 50 pairs (20%)" in warning and "{min_words: null}" in warning
+    mined = [Pair(*pair.texts, score=1) for pair in pairs]
+    assert not cleaned(tmp_path, invented.LANGUAGES, mined, Filters(min_words=3, min_score=0))[1]
+
+
+@pytest.mark.parametrize("name", ["zho_Hans", "khm_Khmr", "tha_Thai", "bod_Tibt", "amh_Ethi", "ewe_Latn"])
+def test_true_pairs_of_any_script_are_kept(tmp_path, name):
+    limits = ALIGNED.model_copy(update={"min_score": None, "min_words": 3})
+    rejected, warnings = cleaned(tmp_path, (name[:3], "eng"), flores(name, 200), limits)
+    assert len(rejected) <= 4 and not warnings
+
+
+def test_a_second_script_is_kept_and_an_intruder_in_another_script_is_not(tmp_path):
+    """The identifier knows Aymara in Latin letters only, and does not know Banjar, which stands in for it."""
+    own, second, greek = flores("ayr_Latn", 100), flores("bjn_Arab", 20), flores("ell_Grek", 20)
+    untranslated = Pair(own[1].partner_text, own[0].partner_text)
+    limits = Filters(max_wrong_language=4)
+    rejected, [*_, warning] = cleaned(tmp_path, ("ayr", "eng"), own + second + greek, limits)
+    assert [pair.texts for pair in rejected] == [pair.texts for pair in greek]
+    assert "ayr in the script Arab" in warning
+    # Where Latin is the second script, the partner's language is still refused in it.
+    romanised = flores("bjn_Latn", 50)
+    rejected, _ = cleaned(tmp_path, ("urd", "eng"), [*romanised, untranslated], limits)
+    assert [pair.texts for pair in rejected] == [untranslated.texts]
 
 
 def test_curated_pairs_are_not_filtered_like_aligned_ones():

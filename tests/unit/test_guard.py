@@ -9,6 +9,8 @@ from parlata import ROOT
 from parlata.corpus.guard import Guard
 from parlata.io.files import read_lines
 from parlata.io.tables import read_table
+from parlata.text.tidy import tidy
+from parlata.text.words import split_tokens
 from support import shared
 
 DEMO = list(read_table(ROOT / "resources/demo/journal.tsv"))
@@ -119,3 +121,35 @@ def test_a_common_phrase_is_no_leak(held_out, text):
 def test_real_unrelated_text_passes(code):
     guard = guard_of(read_lines(shared(f"data/flores200/{code}_Latn.dev")))
     assert [text for text in read_lines(shared(f"data/seed/{code}_Latn.txt")) if guard.leak(text)] == []
+
+
+@pytest.mark.parametrize(
+    ("held_out", "text", "kind"),
+    [
+        ("我奶奶每天早上去市场。", "我爷爷每天早上去市场。", "changed"),
+        ("我奶奶每天早上去市场。", "他说我奶奶每天早上去市场买菜。", "contains"),
+        ("外面下雨了。", "别出门！外面下雨了。带把伞。", "contains"),
+        ("我奶奶每天早上去市场，下午在家里休息。", "我奶奶每天早上去市场。", "part"),
+        ("我奶奶每天早上去市场。", "市场每天早上七点开门。", None),
+        ("祖母は毎朝早く市場へ行きます。", "祖父は毎朝早く市場へ行きます。", "changed"),
+        ("ยายไปตลาดทุกเช้าเพื่อซื้อผัก", "ยายไปตลาดทุกเช้าเพื่อซื้อปลา", "changed"),
+        ("ខ្ញុំ\u200bទៅ\u200bផ្សារ\u200bរាល់\u200bថ្ងៃ។", "ខ្ញុំទៅផ្សាររាល់ថ្ងៃ ។", "same"),
+        ("סָבָתִי הוֹלֶכֶת אֶל הַשּׁוּק.", "סבתי הולכת אל השוק", "same"),
+        ("वह काम करता है।", "वह कम करती थी।", None),
+    ],
+)
+def test_leaks_in_scripts_without_spaces_or_with_marks(held_out, text, kind):
+    leak = guard_of([held_out]).leak(text)
+    assert (leak and leak.kind) == kind
+
+
+@pytest.mark.parametrize("name", ["zho_Hans", "tha_Thai", "khm_Khmr", "mya_Mymr", "bod_Tibt", "amh_Ethi"])
+def test_real_text_of_other_scripts_leaks_when_a_word_is_dropped_and_not_by_chance(name):
+    lines = list(map(tidy, read_lines(shared(f"data/flores200/{name}.dev"))))
+    held_out, others = lines[:150], lines[155:500]
+    guard = guard_of(held_out)
+    for tokens in map(split_tokens, held_out):
+        if len(tokens) >= 4:
+            del tokens[len(tokens) // 2]
+            assert guard.leak("".join(tokens))
+    assert not list(filter(guard.leak, others))

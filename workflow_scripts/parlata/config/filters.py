@@ -17,7 +17,7 @@ class Filters(Settings):
     max_words: int | None = Field(None, ge=1)
     """Most words on the longer side."""
     max_length_ratio: float | None = Field(None, ge=1)
-    """How many times longer one side may be, in characters; short pairs get more room."""
+    """How many times longer one side may be than is usual in the source; short pairs get more room."""
     max_leader: int | None = Field(None, ge=0)
     """Longest run of dots or bullets, as in a table of contents."""
     max_debris: int | None = Field(None, ge=0)

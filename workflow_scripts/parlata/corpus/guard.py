@@ -1,25 +1,29 @@
 """The leakage guard: does a text give away a validation or test sentence?
 
 Texts are compared by their folded keys, so case, accents, apostrophes, spacing and punctuation
-hide nothing. Two indexes propose the few held-out sentences worth comparing with a text:
+hide nothing. A character that stands for several letters is repeated in the key, so that the same
+lengths hold for every script. Two indexes propose the few held-out sentences worth
+comparing with a text:
 
 - A sentence with k words changed keeps one of k+1 pieces whole. Aho-Corasick finds those pieces.
 - A part of a sentence shares its short runs of letters. A table of runs finds those.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate, chain, pairwise
 from pathlib import Path
 from typing import NamedTuple, Self
 
+import regex
 from ahocorasick_rs import AhoCorasick
 from rapidfuzz.distance import LCSseq
 
 from parlata.io.tables import read_versions, table_languages
 from parlata.text.keys import folded
+from parlata.text.scripts import stretched
 from parlata.text.sentences import split_sentences
+from parlata.text.words import split_tokens
 
 # Words that a sentence needs before one change, and two, still leave it the same sentence.
 _WORDS_FOR_CHANGES = (4, 7)
@@ -29,7 +33,7 @@ _KEPT_LETTERS = 0.6  # The share of a sentence that must survive its changes.
 _LONGEST_WORD = 20
 _LONGEST_PIECE = 16  # Longer ones only make the automaton larger and slower.
 _RUN, _STRIDE = 12, 4  # Every fourth run is indexed, so four runs in a row are looked up.
-_SENTENCE_END = re.compile(r"[.!?…:;«»“”\"]+")
+_SENTENCE_END = regex.compile(r"[\p{Sentence_Terminal}…:;«»“”\"：；「」『』།׃]+")
 
 
 class Leak(NamedTuple):
@@ -49,7 +53,7 @@ class _Sentence(NamedTuple):
 
     @classmethod
     def of(cls, text: str, set_name: str = "") -> Self:
-        words = [word for word in map(folded, text.split()) if word]
+        words = [word for word in map(_key, split_tokens(text)) if word]
         return cls("".join(words), words, text, set_name)
 
     @property
@@ -102,7 +106,7 @@ class Guard:
         return None
 
     def _matches(self, text: str) -> Iterator[tuple[str, _Sentence]]:
-        key = folded(text)
+        key = _key(text)
         if key in self._by_key:
             yield "same", self._by_key[key]
 
@@ -112,7 +116,7 @@ class Guard:
                 held = self._by_key[held_key]
                 if _is_changed(held, key):
                     yield "changed", held
-                if _is_inside(held, key) or held_key in map(folded, _SENTENCE_END.split(text)):
+                if _is_inside(held, key) or held_key in map(_key, _SENTENCE_END.split(text)):
                     yield "contains", held
 
         last = len(key) - _RUN - _STRIDE + 1
@@ -124,6 +128,10 @@ class Guard:
                 and _is_inside(_Sentence.of(text), held_key)
             ):
                 yield "part", self._by_key[held_key]
+
+
+def _key(text: str) -> str:
+    return stretched(folded(text))
 
 
 def _pieces(words: list[str], count: int) -> set[str]:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from parlata.errors import ParlataError
 from parlata.io.files import LONGEST_LINE, read_lines, short_digest, write_lines
 from parlata.io.notes import Notes
+from parlata.text.tidy import without_invisible_spaces
 
 Languages = tuple[str, str]
 Objection = tuple[str, str]  # A reason, and its detail.
@@ -77,8 +78,8 @@ class Pair:
 
     @property
     def id(self) -> str:
-        """Depends on the two texts alone, so it survives re-alignment and reordering."""
-        return short_digest(*sorted(self.texts))
+        """Depends on the two texts as they look, so it survives re-alignment and reordering."""
+        return short_digest(*sorted(map(without_invisible_spaces, self.texts)))
 
 
 @contextmanager

@@ -22,8 +22,12 @@ _PLAIN = {
     "ʻ": " ",
     "ʹ": " ",
 }
-# Vowel signs of Indic scripts are marks too, but unlike these they are not optional.
-_DROPPED = regex.compile(r"[\p{Script=Inherited}\p{Cf}]")
+# Marks that writers may leave out: accents, vowel points, the nukta, and Arabic's stretching stroke.
+# Vowel signs of Indic scripts and the voicing marks of kana are not optional.
+_DROPPED = regex.compile(
+    r"(?V1)[[\p{Script=Inherited}\p{Cf}\p{ccc=Nukta}\u0640[\p{M}&&[\p{Hebrew}\p{Arabic}\p{Syriac}]]]"
+    r"--[\u3099\u309a\u1037]]"
+)
 _SEPARATOR = regex.compile(r"[^\p{L}\p{M}\p{N}]")
 # A name takes in its hyphenated parts and its particles: Aix-les-Bains, Cava de' Tirreni.
 _NAME = r"\p{Lu}[\w-]*(?:(?:['’ ]+\p{Ll}{2,5}){0,2}['’ ]+(?:\p{Ll}['’])?\p{Lu}[\w-]*)*"
@@ -31,12 +35,18 @@ _NAMES_AND_NUMBERS = regex.compile(rf"(?:(?:(?<!\w){_NAME}|\d+)\W*)+")
 
 
 def _fold(code: int) -> str:
-    letters = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", chr(code)).casefold())
+    if chr(code).isdecimal():
+        return str(int(chr(code)))
+    # Greek's iota subscript is an accent, which case folding would make a letter.
+    letters = unicodedata.normalize("NFKD", chr(code)).replace("\u0345", "")
+    letters = unicodedata.normalize("NFKD", letters.casefold())
     letters = "".join(_PLAIN.get(letter, letter) for letter in _DROPPED.sub("", letters))
     return _SEPARATOR.sub(" ", letters)
 
 
-_FOLDS = Memo(_fold)  # A table for `str.translate`.
+# Tables for `str.translate`.
+_FOLDS = Memo(_fold)
+_KEPT: Memo[int, str] = Memo(lambda code: _SEPARATOR.sub("", chr(code)))
 
 
 def folded_words(text: str) -> list[str]:
@@ -48,6 +58,11 @@ def folded_words(text: str) -> list[str]:
 def folded(text: str) -> str:
     """The text without case, accents, apostrophes, spacing or punctuation."""
     return text.translate(_FOLDS).replace(" ", "")
+
+
+def without_punctuation(text: str) -> str:
+    """The letters, marks and digits, in lower case."""
+    return text.lower().translate(_KEPT)
 
 
 def template(text: str) -> str:
