@@ -8,11 +8,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sacrebleu import BLEU, CHRF, TER
 from sacrebleu.metrics.lib_ter import translation_edit_rate
+from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 
 import invented
+from parlata.errors import ParlataError
 from parlata.evaluate.bootstrap import Bootstrap, Estimate, compare, holm
 from parlata.evaluate.metrics import Counts, Scorer
 from parlata.evaluate.ter import edits
+from parlata.evaluate.tokenizers import spacing_of
 
 TEXT = st.lists(st.sampled_from([*"aAbè'.,(😀 ", " ", "la ", "İ", "\u00a0"]), max_size=25).map("".join)
 
@@ -65,6 +68,51 @@ def test_scores_and_intervals_are_sacrebleus():
         assert np.ptp(ours.interval) / 2 == pytest.approx(theirs._ci, rel=0.02)
         # More systems draw more resamples, which must not move a system's own interval.
         assert Bootstrap(range(60), systems=12).estimate(counts).interval == ours.interval
+
+
+def scored(name, hypothesis, reference, **options):
+    scorer = Scorer(spacing=spacing_of([reference]), **options)
+    counts = scorer.counts(name, [hypothesis], [[reference]])
+    return counts.formula(counts.lines[0].tolist()), counts.signature
+
+
+@pytest.mark.parametrize(
+    ("hypothesis", "reference", "tokenizer", "asian"),
+    [
+        ("我爷爷每天早上去市场，买3条鱼。", "我奶奶每天早上去市场，买3条鱼。", "zh", True),
+        ("祖父は毎朝早く市場へ行きます。", "祖母は毎朝早く市場へ行きます。", "char", True),
+        ("दादा रोज़ सुबह बाज़ार जाते हैं।", "दादी रोज़ सुबह बाज़ार जाते हैं।", "13a", False),
+        ("They call it 市场 in China too.", "We call it 市场 in China too.", "13a", False),
+    ],
+)
+def test_the_tokenizer_suits_the_references(hypothesis, reference, tokenizer, asian):
+    theirs = {"BLEU": BLEU(tokenize=tokenizer), "TER": TER(normalized=asian, asian_support=asian)}
+    for name, metric in theirs.items():
+        score = metric.corpus_score([hypothesis], [[reference]]).score
+        assert scored(name, hypothesis, reference) == (score, str(metric.get_signature()))
+        assert 0 < score < 100
+
+
+def test_one_wrong_word_of_thai_is_one_edit():
+    texts = "ฉันชอบกินปลา", "ฉัน\u200bชอบกินข้าว"
+    score, signature = scored("TER", *texts)
+    assert score == 25 and "tok:tercom+icu-" in signature
+    assert "tok:char" in scored("BLEU", *texts)[1]
+
+
+def test_spbleu_is_bleu_on_the_pieces_of_the_given_model(tmp_path):
+    texts = [pair.text for pair in invented.pairs(60)]
+    SentencePieceTrainer.train(
+        sentence_iterator=iter(texts), model_prefix=tmp_path / "m", vocab_size=60, minloglevel=2
+    )
+    model = SentencePieceProcessor(model_file=str(tmp_path / "m.model"))
+    hypothesis, reference = texts[0].replace(" ", "a ", 1), texts[0]
+    cut = [" ".join(model.encode(text, out_type=str)) for text in (hypothesis, reference)]
+    score, signature = scored("spBLEU", hypothesis, reference, pieces=tmp_path / "m.model")
+    assert score == BLEU(tokenize="none").corpus_score(cut[:1], [cut[1:]]).score
+    assert "tok:spm-" in signature and scored("BLEU", hypothesis, reference)[0] < score < 100
+    with pytest.raises(ParlataError, match=r"m\.vocab is not a SentencePiece model"):
+        Scorer(pieces=tmp_path / "m.vocab")
 
 
 def test_holm_steps_down():

@@ -1,9 +1,8 @@
 """The names in the tables of scores. Planning and the report read them, so this imports nothing heavy."""
 
 ALL, RAW = "all", "raw"
-METRICS = ("BLEU", "chrF", "chrF++", "TER")
 CHRF_METRICS = ("chrF", "chrF++")
-COMET = "COMET"
+COMET, SP_BLEU = "COMET", "spBLEU"
 RIGHT_LANGUAGE, SOURCE_CHRF, DROPPED = CHECKS = ("right_language", "source_chrF", "dropped")
 SIGNIFICANCE = 0.05
 FEWEST_LINES = 20  # With fewer, the bootstrap understates chance, and no difference is called clear.

@@ -3,12 +3,14 @@
 from collections import defaultdict
 from functools import cache
 from itertools import islice
+from pathlib import Path
 
 from parlata.config.base import BASELINE
 from parlata.evaluate import columns
 from parlata.evaluate.checks import Checks
 from parlata.evaluate.conditions import Selection, spaces_to_score
 from parlata.evaluate.metrics import Counts, Scorer
+from parlata.evaluate.tokenizers import Spacing, spacing_of
 from parlata.io.files import short_digest
 from parlata.io.tables import Languages
 from parlata.text.spelling import Space, respell
@@ -25,23 +27,25 @@ class Outputs:
         texts: dict[str, list[str]],
         writes: dict[str, Space],
         options: dict[str, bool],
+        pieces: Path | None = None,
     ) -> None:
         """`texts` and `writes` are by system. The baseline, which copies the sources, is added first."""
         self._sources, self._references, self._language = sources, references, direction[1]
         self._texts = {BASELINE: sources, **texts}
         self._writes: dict[str, Space] = {BASELINE: "raw", **writes}
-        self._scorers = {tokenized: Scorer(**options, tokenized=tokenized) for tokenized in (False, True)}
+        self._scorer = Scorer(**options, spacing=spacing_of(row[0] for row in references), pieces=pieces)
+        self._tokenized_scorer = Scorer(**options, spacing=Spacing.TOKENIZED, pieces=None)
         self._checks = Checks(sources, references, direction)
         self._in_space = cache(self._respelled)
         self.spaces = spaces_to_score(self._language, self._writes)
 
     def measure(self, space: Space, selection: Selection) -> tuple[Measured, str]:
         """The counts, and a hash of the sources and references that the selection scores."""
-        scorer = self._scorers[space == "tokenized"]
+        scorer = self._tokenized_scorer if space == "tokenized" else self._scorer
         texts, every_reference = self._in_space(space)
         references = selection.references_of(every_reference)
         measured: Measured = defaultdict(dict)
-        for metric in columns.CHRF_METRICS if space == "folded" else columns.METRICS:
+        for metric in columns.CHRF_METRICS if space == "folded" else scorer.names:
             measured[metric] = {model: scorer.counts(metric, own, references) for model, own in texts.items()}
         # The checks are made only in the spaces in which some system is first scored.
         if selection.is_whole and space != "std" and space in self._writes.values():

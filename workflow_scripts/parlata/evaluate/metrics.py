@@ -3,13 +3,16 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sacrebleu import BLEU, CHRF, TER
+from sacrebleu import BLEU, CHRF
 
-from parlata.evaluate import chrf, ter
+from parlata.evaluate import chrf, ter, tokenizers
+from parlata.evaluate.columns import SP_BLEU
+from parlata.evaluate.tokenizers import Spacing
 
 Floats = NDArray[np.float64]
 
@@ -36,13 +39,22 @@ class Counts:
 class Scorer:
     """sacreBLEU's metrics. Spaces and sets of references repeat much text, which is counted once."""
 
-    def __init__(self, lowercase: bool = False, normalize_ter: bool = False, tokenized: bool = False) -> None:
+    def __init__(
+        self,
+        lowercase: bool = False,
+        normalize_ter: bool = False,
+        spacing: Spacing = Spacing.SPACED,
+        pieces: Path | None = None,
+    ) -> None:
+        """With `pieces`, a SentencePiece model, there is spBLEU too."""
         self._metrics: dict[str, Any] = {
-            "BLEU": BLEU(lowercase=lowercase, tokenize="none" if tokenized else None),
+            "BLEU": tokenizers.bleu(spacing, lowercase),
+            **({SP_BLEU: tokenizers.sp_bleu(pieces, lowercase)} if pieces else {}),
             "chrF": CHRF(lowercase=lowercase),
             "chrF++": CHRF(lowercase=lowercase, word_order=2),
-            "TER": TER(normalized=normalize_ter and not tokenized, no_punct=normalize_ter),
+            "TER": tokenizers.ter(spacing, normalize_ter),
         }
+        self.names = list(self._metrics)
         self._prepared, self._edits = cache(self._prepare), cache(self._count_edits)
         self._characters = cache(chrf.character_counts)
 
@@ -51,7 +63,7 @@ class Scorer:
         metric = self._metrics[name]
         pairs = zip(map(metric._preprocess_segment, hypotheses), map(tuple, references), strict=True)
         lines: Any
-        if name == "BLEU":
+        if isinstance(metric, BLEU):
             lines = [
                 metric._compute_segment_statistics(text, self._prepared(name, own)) for text, own in pairs
             ]
@@ -61,7 +73,7 @@ class Scorer:
             lines = self._chrf(metric, *zip(*pairs, strict=True))
         numbers = set(map(len, references))
         metric.num_refs = numbers.pop() if len(numbers) == 1 else -1
-        by_line = _formula(BLEU(effective_order=True)) if name == "BLEU" else None
+        by_line = _formula(BLEU(effective_order=True)) if isinstance(metric, BLEU) else None
         return Counts(np.array(lines, float), _formula(metric), str(metric.get_signature()), by_line)
 
     def _chrf(self, metric: CHRF, hypotheses: tuple[str, ...], references: Sequence[Sequence[str]]) -> Any:

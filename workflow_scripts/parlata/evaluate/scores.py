@@ -38,6 +38,7 @@ def score_test_set(
     comparisons: Path,
     sentences: Path,
     notes: Path,
+    pieces: Path | None = None,
 ) -> None:
     """`writes` names the systems of `translations`, and `lower_is_better` the metrics of `metric_tables`."""
     sources, references = read_sources(table, direction), read_versions(table, direction[1])
@@ -47,7 +48,7 @@ def score_test_set(
         model: read_outputs(path, table, len(sources))
         for model, path in zip(writes, translations, strict=True)
     }
-    outputs = Outputs(sources, references, direction, texts, writes, options)
+    outputs = Outputs(sources, references, direction, texts, writes, options, pieces)
     outside = {columns.COMET: computed_scores(comet[0], f"model:{comet_model}")} if comet else {}
     for metric, path in zip(lower_is_better, metric_tables, strict=True):
         outside[metric] = given_scores(path, [BASELINE, *writes], sources, noted)

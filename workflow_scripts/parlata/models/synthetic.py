@@ -12,6 +12,7 @@ from parlata.io.tables import Languages, Pair, pair_sorter, read_pairs
 from parlata.runtime.progress import progress
 from parlata.text.keys import folded
 from parlata.text.languages import language
+from parlata.text.words import split_tokens
 
 _LONG_WORD = regex.compile(r"\p{L}{3,}")
 
@@ -49,7 +50,7 @@ def select_synthetic(
 
 
 def fault(pair: Pair, direction: Languages, select: Selection) -> str | None:
-    fewer, more = sorted(len(text.split()) for text in pair.texts)
+    fewer, more = sorted(len(split_tokens(text)) for text in pair.texts)
     if not fewer:
         return "empty"
     if "<unk>" in pair.text + pair.partner_text:
