@@ -13,9 +13,9 @@ from parlata.config.texts import Layout
 from parlata.errors import ParlataError
 from parlata.io.notes import Notes
 from parlata.io.tables import read_mono, read_versions
+from parlata.sources.mending import mended
 from parlata.sources.monolingual import read_monolingual
 from parlata.sources.parallel import read_entries, read_test_set
-from parlata.text.tidy import tidy
 
 LANGUAGES = ("scn", "eng")
 ROWS = [
@@ -93,7 +93,7 @@ def test_no_character_in_a_sentence_shifts_a_row(tmp_path_factory, rows, separat
     path.write_bytes(
         (quoted([LANGUAGES, *rows], separator) if separator else plain([LANGUAGES, *rows])).encode()
     )
-    assert read(path) == [[tidy(cell) for cell in row] for row in rows]
+    assert read(path) == [[mended(cell, Notes()) for cell in row] for row in rows]
 
 
 def test_quotes_in_a_plain_tsv_are_text(tmp_path):

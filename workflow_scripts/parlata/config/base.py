@@ -106,7 +106,7 @@ class File(Settings):
     checksum: str | None = None
     """The download's SHA-256, SHA-1 or MD5, in hexadecimal, with or without a prefix like `sha256:`."""
     member: str | None = None
-    """The file to take out of a downloaded tar or zip archive."""
+    """The file to take out of a tar or zip archive."""
 
     @classmethod
     def spelled_out(cls, given: Any) -> Any:
@@ -118,8 +118,8 @@ class File(Settings):
     def _check(self, info: ValidationInfo) -> Self:
         if bool(self.path) == bool(self.url):
             raise ValueError("give either 'path' or 'url'.")
-        if self.path and (self.checksum or self.member):
-            raise ValueError("'checksum' and 'member' go with 'url'.")
+        if self.path and self.checksum:
+            raise ValueError("'checksum' goes with 'url'.")
         if self.checksum and not re.fullmatch(
             r"(\w+:)?(?i:[\da-f]{32}|[\da-f]{40}|[\da-f]{64})", self.checksum
         ):
@@ -133,13 +133,14 @@ class File(Settings):
     def name(self) -> str:
         """The file's own name, whose extension tells its format."""
         return (
-            PurePosixPath(self.path or self.member or unquote(urlsplit(self.url or "").path)).name or "file"
+            PurePosixPath(self.member or self.path or unquote(urlsplit(self.url or "").path)).name or "file"
         )
 
     @property
     def key(self) -> str:
         """Names the download's folder: the same address is fetched once, whoever asks for it."""
-        return short_digest(self.url or "", self.checksum or "", self.member or "")
+        origin = os.fspath(Path(self.path).absolute()) if self.path else self.url
+        return short_digest(origin or "", self.checksum or "", self.member or "")
 
     @property
     def archive(self) -> "File":

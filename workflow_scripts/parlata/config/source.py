@@ -29,7 +29,7 @@ class Input(Settings):
 
     @classmethod
     def spelled_out(cls, given: Any) -> Any:
-        """`url` and `checksum` can stand for `path`, and `partner_url` for `partner_path`."""
+        """`url`, `checksum` and `member` can stand beside the other keys, and so can `partner_url`."""
         if not isinstance(given, dict):
             return given
         given = dict(given)
@@ -39,6 +39,8 @@ class Input(Settings):
                     raise ValueError(f"give either '{side}path' or '{side}url'.")
                 keys = (key for key in ("url", "checksum", "member") if side + key in given)
                 given[f"{side}path"] = {key: given.pop(side + key) for key in keys}
+            elif f"{side}member" in given and isinstance(archive := given.get(f"{side}path"), str):
+                given[f"{side}path"] = File.spelled_out(archive) | {"member": given.pop(f"{side}member")}
         return given
 
     def languages(self, own: str) -> tuple[str, str] | None:
@@ -48,6 +50,8 @@ class Input(Settings):
     def absences(self) -> Iterator[tuple[str, str]]:
         """Each key whose file is missing, with a sentence that says so."""
         for key, file in self.files():
+            if not files_in(file):
+                yield key, f"{file.path} is an empty folder."
             if file.path and not Path(file.path).exists():
                 path = Path(file.path)
                 close = get_close_matches(path.name, (one.name for one in path.parent.glob("*")), 1, 0.85)
@@ -71,7 +75,12 @@ class Source(Input):
         return self.filters.over(self.default_filters)
 
 
-def files_in(file: File, suffixes: tuple[str, ...]) -> list[File]:
+def is_visible(path: Path) -> bool:
+    """Not a hidden file, an office program's lock, or what a Mac adds to an archive."""
+    return not any(part.startswith((".", "~$", "__MACOSX")) for part in path.parts)
+
+
+def files_in(file: File, suffixes: tuple[str, ...] = ("",)) -> list[File]:
     """The file itself or, for a folder, the visible files under it that end in one of `suffixes`."""
     if not file.path or not Path(file.path).is_dir():
         return [file]
@@ -79,7 +88,5 @@ def files_in(file: File, suffixes: tuple[str, ...]) -> list[File]:
     return [
         File(path=str(path))
         for path in sorted(folder.rglob("*"))
-        if path.is_file()
-        and path.name.lower().endswith(suffixes)
-        and not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
+        if path.is_file() and path.name.lower().endswith(suffixes) and is_visible(path.relative_to(folder))
     ]

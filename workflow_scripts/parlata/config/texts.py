@@ -20,11 +20,16 @@ class Layout(Settings):
     columns: dict[str, Column | list[Column]] = Field(default_factory=dict)
     """The column of each language, where its heading is not the language's code or name. A list gives
     several references. The keys `score` and `group` name a score column, and a column whose rows
-    must stay on one side of a split."""
+    must stay on one side of a split. In TMX, XLIFF and PO files, and in a Moses archive, it is the
+    language's tag."""
     header: bool | None = None
     """Whether the first row holds headings. Needed only where that cannot be told."""
     sheet: str | None = None
     """The worksheet to read. By default, every sheet that has the two columns."""
+
+    def given(self, key: str) -> list[Column]:
+        given = self.columns.get(key, [])
+        return given if isinstance(given, list) else [given]
 
 
 class AlignedText(Layout, Input):
@@ -35,7 +40,8 @@ class AlignedText(Layout, Input):
     partner: LanguageCode
     """The other language."""
     path: list[File] = Field(min_length=1)
-    """A TSV, CSV or XLSX table. With `partner_path`, a text file; a list gives several references."""
+    """A table, a TMX, XLIFF, PO, JSONL or Parquet file, a Moses archive, or a folder or list of them.
+    With `partner_path`, a text file; a list then gives several references."""
     partner_path: list[File] = Field(default_factory=list)
     """The text file whose lines translate those of `path`; a list gives several references."""
     references: dict[LanguageCode, list[Name]] = Field(default_factory=dict)
@@ -53,15 +59,13 @@ class AlignedText(Layout, Input):
     def _check_form(self) -> Self:
         if self.partner_path and self.model_fields_set & Layout.model_fields.keys():
             raise ValueError("'columns', 'header' and 'sheet' describe a table, which has no 'partner_path'.")
-        if not self.partner_path and len(self.path) > 1:
-            raise ValueError("'path' must be one table. Make each further table an entry of its own.")
         return self
 
     def absences(self) -> Iterator[tuple[str, str]]:
         yield from super().absences()
         for key, file in self.files():
-            if file.path and Path(file.path).is_dir():
-                yield key, f"{file.path} is a folder, not a file."
+            if self.partner_path and file.path and Path(file.path).is_dir():
+                yield key, f"{file.path} is a folder, but 'partner_path' goes with text files."
 
     def languages(self, own: str) -> tuple[str, str]:
         return self.language or own, self.partner
@@ -91,6 +95,6 @@ class MonolingualSource(Source):
     type: Literal["monolingual"]
     partner: None = None
     path: File
-    """A text file, JSONL with a `text` key, or a folder of such files."""
+    """A document, a text file, JSONL or Parquet with a `text` key, or a folder of such files."""
     language: LanguageCode | None = None
     """Its language, if it is not the entry's own."""

@@ -1,18 +1,22 @@
-"""Text in one language: plain text or JSONL."""
+"""The `monolingual` source: documents, text files and records in one language."""
 
-import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
 from iso639 import is_language
 
+from parlata.config.formats import JSON, PARQUET, Holds, format_named, formats_holding
 from parlata.errors import ParlataError
-from parlata.io.files import plain_suffix, read_lines
 from parlata.io.notes import Notes
 from parlata.io.tables import MonoText, write_mono
+from parlata.runtime.progress import progress
+from parlata.sources.formats.kinds import NotForThisSource, format_of, reader
+from parlata.sources.formats.records import Records, as_text
+from parlata.sources.mending import mended
 from parlata.text.tidy import tidy
 
+_ACCEPTED = (*formats_holding(Holds.TEXT, Holds.PAGES), JSON, PARQUET)
 _LINES_PER_TEXT = 1000
 
 
@@ -20,38 +24,62 @@ def read_monolingual(files: list[Path], language: str, mono: Path, notes: Path) 
     noted = Notes()
 
     def texts() -> Iterator[MonoText]:
-        for path in files:
-            for text in (_jsonl if plain_suffix(path) == ".jsonl" else _plain)(path, language):
-                outcome = (
-                    "empty" if not text.text else "read" if text.language == language else "other_language"
-                )
-                noted.count("texts", outcome)
-                if outcome == "read":
-                    yield text
+        for path in progress(files, "Reading", unit=" files"):
+            try:
+                if len(files) > 1 and not format_named(path):
+                    raise NotForThisSource(f"{path} is in a format that is not known.")
+                for text in _texts(path, language, noted):
+                    outcome = "read" if text.language == language else "other_language"
+                    noted.count("texts", outcome if text.text else "empty")
+                    if text.text and outcome == "read":
+                        yield text
+            except NotForThisSource as refusal:
+                if len(files) == 1:
+                    raise
+                noted.count("files", "left_out")
+                noted.warnings.append(f"Left out: {refusal}")
 
     write_mono(mono, texts())
     noted.write(notes)
 
 
-def _plain(path: Path, language: str) -> Iterator[MonoText]:
-    lines = filter(None, map(tidy, read_lines(path)))
-    for number, chunk in enumerate(iter(lambda: list(islice(lines, _LINES_PER_TEXT)), []), start=1):
-        yield MonoText(f"{path.name}:{number}", tidy(path.name), language, "\n".join(chunk))
+def _texts(path: Path, language: str, notes: Notes) -> Iterator[MonoText]:
+    kind = format_of(path, _ACCEPTED)
+    if kind.holds is Holds.PAGES:
+        yield from _in_parts(_printed(path, language, notes), path, language)
+        return
+    if kind.holds is Holds.ROWS:
+        yield from _records(reader(kind).read_records(path), path, language, notes)
+    else:
+        yield from _in_parts((x.text for x in reader(kind).read_text(path, notes)), path, language)
+    notes.count("files", "read")
 
 
-def _jsonl(path: Path, language: str) -> Iterator[MonoText]:
-    for number, line in enumerate(read_lines(path), start=1):
-        if not line.strip():
-            continue
-        try:
-            record = json.loads(line)
-        except (json.JSONDecodeError, RecursionError) as error:
-            raise ParlataError(f"{path}, line {number} is not JSON: {error}") from error
-        if not isinstance(record, dict) or not isinstance(record.get("text"), str):
-            raise ParlataError(f"{path}, line {number} is not an object with a 'text' string.")
-        text = "\n".join(filter(None, map(tidy, record["text"].split("\n"))))
-        title = tidy(str(record.get("title") or path.name))
+def _printed(path: Path, language: str, notes: Notes) -> Iterator[str]:
+    from parlata.sources.pdf import flow
+    from parlata.sources.pdf.reader import left_out_if_unreadable, read_passages
+
+    with left_out_if_unreadable(path, notes):
+        for sentence in flow.sentences(read_passages(path, [language], notes), language):
+            notes.count("sentences", sentence.flaw or "read")
+            if not sentence.flaw:
+                yield sentence.text
+
+
+def _in_parts(lines: Iterable[str], path: Path, language: str) -> Iterator[MonoText]:
+    rest = iter(lines)
+    for number, part in enumerate(iter(lambda: list(islice(rest, _LINES_PER_TEXT)), []), start=1):
+        yield MonoText(f"{path.name}:{number}", tidy(path.name), language, "\n".join(part))
+
+
+def _records(records: Records, path: Path, language: str, notes: Notes) -> Iterator[MonoText]:
+    for index, (number, record) in enumerate(records):
+        if "text" not in record or not isinstance(record["text"], str | None):
+            error = ParlataError if index else NotForThisSource
+            raise error(f"{path}, line {number} is not a record with a 'text' string.")
+        text = "\n".join(filter(None, (mended(x, notes) for x in as_text(record["text"]).split("\n"))))
+        title = tidy(as_text(record.get("title") or path.name))
         # Our own mono.jsonl files hold two languages, named by their codes.
         declared = str(record.get("language") or "")
         found = declared if is_language(declared, "pt3") else language
-        yield MonoText(str(record.get("id", f"{path.name}:{number}")), title, found, text)
+        yield MonoText(as_text(record.get("id", f"{path.name}:{number}")), title, found, text)

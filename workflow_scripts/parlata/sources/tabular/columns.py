@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from parlata.config.texts import Column, Layout
-from parlata.errors import ParlataError, suggest
+from parlata.config.texts import Layout
+from parlata.errors import suggest
 from parlata.io.tables import Languages
+from parlata.sources.formats.kinds import NotForThisSource
 from parlata.sources.tabular.sheets import Row
 from parlata.text.identify import is_identifiable, labels_for, language_costs
 from parlata.text.keys import folded, folded_words
@@ -17,9 +18,11 @@ _MAX_TITLE_ROWS = 20
 _ROLES = {"score": {"score", "similarity"}, "group": {"group", "document"}}
 # Words that may stand beside a language's name in a heading, as in "Italian reference 2".
 _FILLER = re.compile(r"\d+|text|sentences?|ref(erence)?|translations?|source|target|src|tgt|latn")
+# As in `zho_Hans` and `pt-BR`.
+_SCRIPT_OR_REGION = re.compile(r"((?<![a-z])[a-z]{2,3})(?:[-_](?:[A-Z][a-z]{3}|[A-Z]{2}))+$")
 
 
-class ColumnsNotFound(ParlataError):
+class ColumnsNotFound(NotForThisSource):
     """This sheet does not show where the two languages are."""
 
 
@@ -48,7 +51,7 @@ def find_columns(sample: Sequence[Row], languages: Languages, layout: Layout, wh
     found = {key: _locate(key, headings, layout) for key in (*languages, *_ROLES)}
     width = max(len(row.cells) for row in sample)
     for key in layout.columns:
-        for wanted in _given(key, layout):
+        for wanted in layout.given(key):
             if isinstance(wanted, int) and not 1 <= wanted <= width:
                 raise ColumnsNotFound(f"{where} has no column {wanted}: it has {width}, counted from 1.")
             if isinstance(wanted, str) and not headed(wanted, headings):
@@ -77,11 +80,6 @@ def _which_column(where: str, code: str, row: Row) -> ColumnsNotFound:
     )
 
 
-def _given(key: str, layout: Layout) -> list[Column]:
-    given = layout.columns.get(key, [])
-    return given if isinstance(given, list) else [given]
-
-
 def headed(name: str, headings: Sequence[str]) -> list[int]:
     exact = [index for index, heading in enumerate(headings) if heading == name]
     return exact or [
@@ -91,7 +89,7 @@ def headed(name: str, headings: Sequence[str]) -> list[int]:
 
 def _locate(key: str, headings: Sequence[str], layout: Layout) -> list[int]:
     """The columns of a language or a role: those that the config names, or else those headed so."""
-    if given := _given(key, layout):
+    if given := layout.given(key):
         return [
             i
             for wanted in given
@@ -107,6 +105,7 @@ def _names_language(heading: str, code: str) -> bool:
     names = {folded(name) for name in (code, pack.short_code, pack.token, *pack.names)}
     if re.fullmatch(r"id|ID|Id|[Nn]o\.?", heading):  # Row numbers, not Indonesian or Norwegian.
         return False
+    heading = _SCRIPT_OR_REGION.sub(r"\1", heading)
     words = [re.sub(r"\d+$", "", word) for word in folded_words(heading)]
     words = [word for word in words if word and not _FILLER.fullmatch(word)]
     return bool(words) and ("".join(words) in names or set(words) <= names)
@@ -117,7 +116,7 @@ def _find_header(sample: Sequence[Row], languages: Languages, layout: Layout, wh
         return None
 
     def languages_named(row: Row) -> int:
-        named = {code: [w for w in _given(code, layout) if isinstance(w, str)] for code in languages}
+        named = {code: [w for w in layout.given(code) if isinstance(w, str)] for code in languages}
         return sum(
             any(headed(name, row.cells) for name in names) or any(_names_language(c, code) for c in row.cells)
             for code, names in named.items()
@@ -127,7 +126,7 @@ def _find_header(sample: Sequence[Row], languages: Languages, layout: Layout, wh
         if languages_named(row) == 2:
             return row
     first = next((row for row in sample if sum(map(bool, row.cells)) > 1), sample[0])
-    by_name = any(isinstance(wanted, str) for key in layout.columns for wanted in _given(key, layout))
+    by_name = any(isinstance(wanted, str) for key in layout.columns for wanted in layout.given(key))
     if layout.header or by_name or languages_named(first):
         return first
     if all(_could_be_heading(cell) for cell in first.cells):

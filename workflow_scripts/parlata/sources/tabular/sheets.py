@@ -1,38 +1,14 @@
-"""The cells of a TSV, CSV or XLSX file."""
+"""The cells of a table, whatever its format."""
 
-import csv
-import re
-import zipfile
-from collections import Counter
-from collections.abc import Iterator
-from io import BytesIO
-from itertools import islice
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from xopen import xopen
-
-from parlata.errors import ParlataError
-from parlata.io.files import plain_suffix, read_lines
+from parlata.config.formats import DELIMITED, PLAIN_TEXT, Holds, formats_holding
+from parlata.sources.formats.kinds import format_of, reader
 from parlata.text.tidy import tidy
 
-_UNREADABLE = (
-    ".xls",
-    ".ods",
-    ".numbers",
-    ".doc",
-    ".docx",
-    ".pdf",
-    ".zip",
-    ".tar",
-    ".parquet",
-    ".json",
-    ".jsonl",
-)
-_SAMPLE_LINES = 200
-_MAX_LINES_IN_CELL = 50
-_TSV_CELL = r'"(?:[^"\t]|"")*"|[^"\t\n]*'
-_QUOTED_TSV_ROW = re.compile(rf"(?:{_TSV_CELL})(?:\t(?:{_TSV_CELL}))*")
+Cells = Iterator[tuple[int, list[str]]]  # What a format's reader gives: each row's number and raw cells.
 
 
 class Row(NamedTuple):
@@ -40,89 +16,9 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-def read_sheets(path: Path) -> Iterator[tuple[str, Iterator[Row]]]:
-    """Each sheet's name and its rows that are not blank. A text file is one sheet with no name."""
-    suffix = plain_suffix(path)
-    if suffix in _UNREADABLE:
-        raise ParlataError(f"{path}: {suffix} files cannot be read as tables. Save it as XLSX, CSV or TSV.")
-    sheets = _worksheets(path) if suffix in (".xlsx", ".xlsm") else [("", _delimited(path))]
-    for name, rows in sheets:
-        tidied = (Row(number, [tidy(cell) for cell in cells]) for number, cells in rows)
-        yield name, (row for row in tidied if any(row.cells))
-
-
-def _worksheets(path: Path) -> Iterator[tuple[str, Iterator[Row]]]:
-    from openpyxl import load_workbook
-    from openpyxl.utils.escape import unescape
-
-    try:
-        with xopen(path, "rb", threads=0) as file:
-            book = load_workbook(BytesIO(file.read()), read_only=True, data_only=True)
-    except (zipfile.BadZipFile, KeyError, OSError, EOFError) as error:
-        raise ParlataError(f"{path} is not a whole XLSX workbook, or it has a password.") from error
-    for sheet in book.worksheets:
-        sheet.reset_dimensions()  # Some programs record too few rows, which would cut the sheet short.
-        rows = enumerate(sheet.iter_rows(values_only=True), start=1)
-        yield (
-            sheet.title,
-            (Row(n, ["" if v is None else unescape(str(v)) for v in values]) for n, values in rows),
-        )
-
-
-def _delimited(path: Path) -> Iterator[Row]:
-    separator = _separator(path)
-    if separator in "\t|" and not _uses_quoting(path, separator):
-        for number, line in enumerate(read_lines(path), start=1):
-            yield Row(number, line.split(separator))
-        return
-    # Spaces after a closing quote are common in typed files, and strict parsing would refuse them.
-    padding = re.compile(rf'(?<=") +(?={re.escape(separator)} *"|$)')
-    lines = (padding.sub("", line.replace("\r", " ")) + "\n" for line in read_lines(path))
-    reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
-    start = 1
-    try:
-        for cells in reader:
-            yield Row(start, cells)
-            start = reader.line_num + 1
-    except csv.Error as error:
-        advice = 'A cell that opens with " must close with ", and double any " inside it.'
-        raise ParlataError(f"{path}, line {start}: {error}. {advice}") from error
-
-
-def _separator(path: Path) -> str:
-    """The one that gives the most rows the same number of cells. Extensions are often wrong."""
-    lines = [line.replace("\r", " ")[:10_000] for line in islice(read_lines(path), _SAMPLE_LINES)]
-    # No sentence holds a tab, while any may hold the other separators.
-    if 2 * sum("\t" in line.strip() for line in lines) > sum(bool(line.strip()) for line in lines):
-        return "\t"
-
-    def regularity(separator: str) -> int:
-        quote = None if separator in "\t|" else '"'
-        rows = csv.reader(lines, delimiter=separator, skipinitialspace=True, quotechar=quote)
-        return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
-
-    # On a tie the rarer character wins: prose is full of commas.
-    return max("\t|;,", key=regularity)
-
-
-def _uses_quoting(path: Path, separator: str) -> bool:
-    """Whether a spreadsheet program quoted this file's cells. In a plain TSV, quotes are text."""
-    escapes = False
-    kinds: set[tuple[bool, bool]] = set()  # Of cells with letters: whether quoted, whether with a comma.
-    row = ""
-    for line in read_lines(path):
-        row += line.replace(separator, "\t")
-        if row.count('"') % 2:
-            row += "\n"
-            if row.count("\n") > _MAX_LINES_IN_CELL:
-                return False
-            continue
-        if '"' in row and not _QUOTED_TSV_ROW.fullmatch(row):
-            return False
-        escapes = escapes or '""' in row or "\n" in row
-        kinds.update((cell[0] == '"', "," in cell) for cell in row.split("\t") if any(map(str.isalpha, cell)))
-        row = ""
-    # Programs quote either every text cell or just those with a comma.
-    all_text = all(quoted for quoted, _ in kinds)
-    just_commas = all(quoted == comma for quoted, comma in kinds)
-    return not row and (escapes or all_text or just_commas)
+def read_sheets(path: Path, clean: Callable[[str], str] = tidy) -> Iterator[tuple[str, Iterator[Row]]]:
+    """Each sheet's name and its rows that are not blank. Other tables are one sheet with no name."""
+    kind = format_of(path, (*formats_holding(Holds.ROWS), PLAIN_TEXT))
+    for name, rows in reader(DELIMITED if kind is PLAIN_TEXT else kind).read_rows(path):
+        cleaned = (Row(number, [clean(cell) for cell in cells]) for number, cells in rows)
+        yield name, (row for row in cleaned if any(row.cells))

@@ -1,0 +1,41 @@
+"""Tell a file's format, and find its reader."""
+
+import codecs
+import importlib
+from pathlib import Path
+from types import ModuleType
+
+from parlata.config.formats import PDF, PLAIN_TEXT, Format, format_named, listed
+from parlata.errors import ParlataError
+from parlata.sources.formats.limits import open_bytes
+
+_MARKUP = (b"<?xml", b"<!doctype", b"<html", b"<tmx", b"<xliff", b"{\\rtf", b"\\documentclass")
+
+
+class NotForThisSource(ParlataError):
+    """The file may be sound, but it is of another kind or in other languages. A folder's others go on."""
+
+
+def format_of(path: Path, accepted: tuple[Format, ...]) -> Format:
+    """Text goes by any extension, as `tales.scn` does, so a file with an unknown one is looked into."""
+    found = format_named(path)
+    if found in (None, PLAIN_TEXT):
+        found = _by_content(path)
+    if found and found in accepted:
+        return found
+    what = f"a format ({found.name}) that is not read here" if found else "a format that is not known"
+    raise NotForThisSource(f"{path} is in {what}. The extensions that are read here: {listed(accepted)}.")
+
+
+def _by_content(path: Path) -> Format | None:
+    with open_bytes(path) as file:
+        opening = file.read(4096).removeprefix(codecs.BOM_UTF8)
+    if opening.startswith(b"%PDF-"):
+        return PDF
+    # UTF-16 is full of zeros too, but it is text: its reader says how to save it.
+    is_binary = b"\0" in opening and not opening.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return None if is_binary or opening.lstrip().lower().startswith(_MARKUP) else PLAIN_TEXT
+
+
+def reader(kind: Format) -> ModuleType:
+    return importlib.import_module(f"{__package__}.{kind.reader}")

@@ -1,0 +1,119 @@
+"""Open files, archives and XML within limits, so that a small file cannot fill the memory or the disk."""
+
+import lzma
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BytesIO
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from lxml import etree
+from xopen import xopen
+
+from parlata.errors import ParlataError
+from parlata.io.files import read_lines
+
+MAX_IN_MEMORY = 1_000_000_000  # Bytes of a document that must be read whole.
+MAX_MEMBERS = 100_000
+# Text packs to a fifth of its size, and the XML of a spreadsheet to a fiftieth.
+MAX_EXPANSION = 200
+_ALWAYS_ALLOWED = 50_000_000
+# Unless `huge_tree` is set, libxml2 refuses 256 levels, a text of 10 MB, and entities that multiply.
+XML_OPTIONS = {
+    "resolve_entities": "internal",
+    "no_network": True,
+    "remove_comments": True,
+    "remove_pis": True,
+}
+UNPACKING_ERRORS = (EOFError, OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+
+
+def check_unpacked(path: Path, size: int, members: int = 1, limit: float = float("inf")) -> None:
+    """Refuse a file that unpacks to `size` bytes, if no honest file of its size does."""
+    if members > MAX_MEMBERS:
+        raise ParlataError(f"{path} holds more than {MAX_MEMBERS:,} files, which is the limit.")
+    if size > _ALWAYS_ALLOWED and size > MAX_EXPANSION * path.stat().st_size:
+        raise ParlataError(f"{path} unpacks to more than {MAX_EXPANSION} times its size, which is the limit.")
+    if size > limit:
+        raise ParlataError(f"{path} holds more than {limit / 1e6:,.0f} MB, which is the limit. Divide it.")
+
+
+@contextmanager
+def open_bytes(path: Path) -> Iterator[BinaryIO]:
+    """Open a file, compressed or not."""
+    try:
+        with xopen(path, "rb", threads=0) as file:
+            yield file
+    except UNPACKING_ERRORS as error:
+        raise ParlataError(f"{path} cannot be read: {error}") from error
+
+
+def chunks(path: Path, limit: float = float("inf")) -> Iterator[bytes]:
+    size = 0
+    with open_bytes(path) as file:
+        while chunk := file.read(1 << 16):
+            size += len(chunk)
+            check_unpacked(path, size, limit=limit)
+            yield chunk
+
+
+def read_bytes(path: Path) -> bytes:
+    return b"".join(chunks(path, MAX_IN_MEMORY))
+
+
+def read_whole(path: Path) -> str:
+    """UTF-8 text, with any line ends made line feeds."""
+    read_bytes(path)  # For its limits.
+    return "\n".join(read_lines(path))
+
+
+def read_package(path: Path) -> BytesIO:
+    """A document that is a zip file inside."""
+    content = BytesIO(read_bytes(path))
+    with zipfile.ZipFile(content) as package:
+        members = package.infolist()
+    check_unpacked(path, sum(member.file_size for member in members), len(members), MAX_IN_MEMORY)
+    content.seek(0)
+    return content
+
+
+@contextmanager
+def checked_package(path: Path, kind: str, *errors: type[Exception]) -> Iterator[None]:
+    """Name the file in whatever error a library meets in it. A parser's errors are SyntaxErrors."""
+    errors += (*UNPACKING_ERRORS, LookupError, ValueError, RuntimeError, SyntaxError)
+    try:
+        yield
+    except errors as error:
+        raise ParlataError(f"{path} is not a whole {kind}, or it has a password ({error}).") from error
+
+
+@contextmanager
+def checked_xml(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except etree.XMLSyntaxError as error:
+        # Only the message tells a limit from a mistake.
+        is_limit = any(sign in error.msg for sign in ("XML_PARSE_HUGE", "amplification", "limit"))
+        cause = "goes past the limits on XML's size and nesting" if is_limit else "is not well-formed XML"
+        raise ParlataError(f"{path} {cause}: {error.msg.partition(', use XML_')[0]}.") from error
+
+
+def parse_xml(content: bytes) -> Any:
+    return etree.fromstring(content, etree.XMLParser(**XML_OPTIONS))
+
+
+def stream_xml(path: Path, tags: tuple[str, ...]) -> Iterator[Any]:
+    """Each element with one of these names, once it is whole. Those before it are dropped."""
+    parser = etree.XMLPullParser(tag=[f"{{*}}{tag}" for tag in tags], **XML_OPTIONS)
+    with checked_xml(path):
+        for chunk in chunks(path):
+            parser.feed(chunk)
+            element = None
+            for _, element in parser.read_events():
+                yield element
+            while element is not None and (parent := element.getparent()) is not None:
+                del parent[: parent.index(element)]
+                element = parent
+        parser.close()

@@ -1,0 +1,45 @@
+"""gettext's PO files."""
+
+import gettext
+from collections.abc import Iterator
+from pathlib import Path
+
+from translate.storage.pypo import pofile
+
+from parlata.errors import ParlataError
+from parlata.sources.entries import Entry, Request
+from parlata.sources.formats.limits import read_bytes
+from parlata.sources.formats.messages import as_shown
+from parlata.sources.language_tags import source_side
+from parlata.text.tidy import tidy
+
+# Messages in which translators put their own names.
+_CREDITS = {"translator-credits", "translator_credits", "Your names", "Your emails"}
+_SEVERAL = 7  # A count that takes a language's ordinary plural, and not its dual or its zero form.
+
+
+def read_pairs(path: Path, request: Request) -> Iterator[Entry]:
+    try:
+        catalogue = pofile.parsestring(read_bytes(path))
+        header = catalogue.parseheader()
+        form_for = gettext.c2py((catalogue.getheaderplural()[1] or "n != 1").strip("; "))
+    except (ValueError, LookupError) as error:
+        raise ParlataError(f"{path} is not a sound PO file: {error}") from error
+    # gettext's messages are in English unless the file says otherwise.
+    side = source_side(path, header.get("X-Source-Language", "en"), header.get("Language", ""), request)
+    for number, unit in enumerate((unit for unit in catalogue.units if not unit.isheader()), start=1):
+        sources, targets = (list(map(str, getattr(x, "strings", [x]))) for x in (unit.source, unit.target))
+        forms = {form_for(1): sources[0], form_for(_SEVERAL): sources[-1]} if sources[1:] else {0: sources[0]}
+        for form, source in forms.items():
+            target = targets[form] if form < len(targets) else ""
+            faults = {
+                "obsolete": unit.isobsolete(),
+                "untranslated": not target.strip(),
+                "fuzzy": unit.isfuzzy(),
+                "credits": source in _CREDITS,
+            }
+            if fault := next(filter(faults.get, faults), None):
+                request.notes.count("rows", fault)
+                continue
+            texts = as_shown(source, target, request.notes)
+            yield Entry([[text] for text in (texts[::-1] if side else texts)], f"{tidy(path.name)}:{number}")
