@@ -8,8 +8,8 @@ min_version("9.27")
 include: "rules/common.smk"
 include: "rules/fetch.smk"
 include: "rules/encoder.smk"
-include: "rules/texts.smk"
-include: "rules/translations.smk"
+include: "rules/sources.smk"
+include: "rules/align.smk"
 include: "rules/tuning.smk"
 include: "rules/wikipedia.smk"
 include: "rules/corpus.smk"
@@ -23,22 +23,42 @@ include: "rules/release.smk"
 rule all:
     default_target: True
     input:
-        this_run.target(targets.everything, plan.main),
-
-
-rule corpus:
-    input:
-        this_run.target(targets.corpora, plan.main),
-
-
-rule fetch:
-    input:
-        this_run.target(targets.downloads, plan.main),
+        target(targets.everything, plan.main),
 
 
 rule demo:
     input:
-        this_run.target(targets.everything, plan.demo),
+        target(targets.everything, plan.demo),
+
+
+rule fetch:
+    input:
+        target(targets.downloads, plan.main),
+
+
+rule corpus:
+    input:
+        target(targets.corpora, plan.main),
+
+
+rule review:
+    input:
+        target(targets.review, plan.main),
+
+
+rule rating:
+    input:
+        target(targets.rating, plan.main),
+
+
+rule release:
+    input:
+        target(targets.release, plan.main),
+
+
+rule export:
+    input:
+        target(targets.exports, plan.main),
 
 
 for language in plan.main.languages:
@@ -47,4 +67,4 @@ for language in plan.main.languages:
         name:
             language
         input:
-            this_run.target(targets.everything, plan.main, language),
+            target(targets.everything, plan.main, language),

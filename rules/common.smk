@@ -1,30 +1,26 @@
-# The config, and the names that all rules share.
+# The config, and what all rules share.
 
-import shlex
 import sys
-from functools import partial
 from pathlib import Path
+
+from snakemake.settings.types import DeploymentMethod
 
 sys.path.insert(0, str(Path(workflow.basedir, "workflow_scripts")))
 
 from parlata import PROJECT_FILE, ROOT
+from parlata.cli.hooks import Hooks, target
 from parlata.config.base import LANGUAGE, NAME
 from parlata.config.reading import read_yaml
 from parlata.errors import ParlataError
-from parlata.wiring import cluster, targets
-from parlata.wiring.code import job, packs
-from parlata.wiring.environment import ignore_age_of_script, main_environment
-from parlata.wiring.plan import CORPUS, LANG, LOGS, MODEL, PART, SCORES, SOURCE, TEST_SET, TRANSLATION
-from parlata.wiring.plan import Plan, one_of
-from parlata.wiring.resources import Site
-from parlata.wiring.run import Run
+from parlata.planning.names import one_of
+from parlata.runtime.environment import main_environment, restart_if_path_needs_quotes
+from parlata.runtime.methods import job
+from parlata.runtime.resources import Site
+from parlata.wiring import targets
+from parlata.wiring.packs import packs, spelling_packs, splitting_packs
+from parlata.wiring.plan import fingerprint, pair, plan
 
-# Snakemake puts this path into shell commands unquoted, which fails in a folder with a space.
-sys.executable = shlex.quote(sys.executable)
-
-ENV = main_environment(workflow)
-JOB = str(ROOT / "workflow_scripts" / "run_job.py")
-ignore_age_of_script()
+restart_if_path_needs_quotes(workflow.workdir_init)
 
 # Snakemake would merge the user's languages with the shipped ones.
 if not workflow.overwrite_configfiles:
@@ -35,27 +31,25 @@ if not workflow.overwrite_configfiles:
 try:
     for path in workflow.configfiles:
         read_yaml(Path(path))
-    plan = Plan(config)
+    plan.load(config)
 except ParlataError as error:
     sys.exit(str(error))
-this_run = Run(workflow, plan)
 
+MAIN_ENV = main_environment(DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method)
 site = Site(workflow)
-needs = site.needs
-cluster.resubmit_while_progressing(site)
-cluster.group_small_jobs(workflow, site)
+hooks = Hooks(workflow)
 
 
 onstart:
-    this_run.lock()
+    hooks.start()
 
 
 onsuccess:
-    this_run.report_success()
+    hooks.succeed()
 
 
 onerror:
-    this_run.report_failure()
+    hooks.fail()
 
 
 wildcard_constraints:
@@ -65,6 +59,8 @@ wildcard_constraints:
     source=NAME,
     test_set=NAME,
     model=rf"{NAME}(\.{NAME})?",
+    stage=r"\d+",
+    synthetic=r"[A-Za-z0-9_.+-]+",
     subset=rf"(\.{NAME})?",
     shard=r"[A-Za-z0-9_.-]+",
     key=r"[0-9a-f]{16}",

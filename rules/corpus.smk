@@ -1,122 +1,129 @@
 # From each source's links to one guarded corpus for each language pair.
 
-from parlata.wiring import corpora, people, sources
-from parlata.wiring.corpora import Corpora, pair_of
-
-
-rule collect_source:
-    """aligned.tsv: id, document, location, score, the two texts. mono.jsonl: id, title, language, text."""
-    input:
-        unpack(partial(sources.parts, plan)),
-    output:
-        aligned=f"{SOURCE}/aligned.tsv",
-        mono=f"{SOURCE}/mono.jsonl",
-        notes=f"{SOURCE}/reading.json",
-    log:
-        f"{LOGS}/collect_source/{{source}}.log",
-    conda:
-        ENV
-    resources:
-        **needs(megabytes=500, minutes=10, minutes_per_input_mb=0.02),
-    params:
-        job=job("corpus.collect:collect_source"),
-        name=lambda w: w.source,
-        languages=plan.languages,
-    script:
-        JOB
+from parlata.wiring import corpus, people
 
 
 rule clean_pairs:
     """pairs.tsv has the columns of aligned.tsv, and those of reviews; rejected.tsv adds reason and detail."""
     input:
-        unpack(partial(people.corrections, plan)),
-        aligned=f"{SOURCE}/aligned.tsv",
+        aligned="{results}/{lang}/sources/{source}/aligned.tsv",
+        corrections=branch(people.has_reviews, then="{results}/{lang}/review/corrections.tsv"),
         packs=lambda w: packs(*plan.languages(w)),
     output:
-        pairs=f"{SOURCE}/pairs.tsv",
-        rejected=f"{SOURCE}/rejected.tsv",
-        notes=f"{SOURCE}/cleaning.json",
+        pairs="{results}/{lang}/sources/{source}/pairs.tsv",
+        rejected="{results}/{lang}/sources/{source}/rejected.tsv",
+        notes="{results}/{lang}/sources/{source}/cleaning.json",
     log:
-        f"{LOGS}/clean_pairs/{{source}}.log",
+        "{results}/logs/{lang}/clean_pairs/{source}.log",
+    benchmark:
+        "{results}/logs/{lang}/clean_pairs/{source}.benchmark.tsv"
+    group:
+        site.group("corpus")
     conda:
-        ENV
+        MAIN_ENV
     resources:
-        **needs(megabytes=2000, minutes=15, megabytes_per_input_mb=2, minutes_per_input_mb=0.3),
+        **site.needs(
+            megabytes=2000, minutes=15, megabytes_per_input_mb=2, minutes_per_input_mb=0.3, grouped=True
+        ),
     params:
         job=job("corpus.clean:clean_pairs"),
-        name=lambda w: w.source,
+        name="{source}",
         filters=lambda w: plan.source(w).cleaning().plain(),
         realigns=lambda w: plan.source(w).type != "parallel",
     script:
-        JOB
+        "../workflow_scripts/run_job.py"
 
 
 rule freeze_split:
     """Pair tables with a source column, copied from the store; drawn only if the store has none."""
     input:
-        unpack(partial(corpora.split_inputs, plan)),
-        unpack(partial(people.corrections, plan)),
+        source_pairs=expand("{{results}}/{{lang}}/sources/{source}/pairs.tsv", source=corpus.split_sources),
+        test_sets=expand("{{results}}/{{lang}}/test_sets/{name}.tsv", name=corpus.outside_test_sets),
+        corrections=branch(people.has_reviews, then="{results}/{lang}/review/corrections.tsv"),
     output:
-        valid=f"{CORPUS}/valid.tsv",
-        test=f"{CORPUS}/test.tsv",
-        documents=f"{CORPUS}/held_out_documents.txt",
-        notes=f"{CORPUS}/split.json",
+        valid="{results}/{lang}/corpus/{pair}/valid.tsv",
+        test="{results}/{lang}/corpus/{pair}/test.tsv",
+        documents="{results}/{lang}/corpus/{pair}/held_out_documents.txt",
+        notes="{results}/{lang}/corpus/{pair}/split.json",
     log:
-        f"{LOGS}/freeze_split/{{pair}}.log",
+        "{results}/logs/{lang}/freeze_split/{pair}.log",
+    group:
+        site.group("corpus")
     conda:
-        ENV
+        MAIN_ENV
     resources:
-        **needs(megabytes=1500, minutes=10, megabytes_per_input_mb=12, minutes_per_input_mb=0.1),
+        **site.needs(
+            megabytes=1500, minutes=10, megabytes_per_input_mb=12, minutes_per_input_mb=0.1, grouped=True
+        ),
     params:
         job=job("corpus.frozen:freeze_split"),
-        source_names=partial(corpora.split_sources, plan),
-        languages=pair_of,
+        source_names=corpus.split_sources,
+        languages=pair,
         split=lambda w: plan.entry(w).split.plain(),
-        store=lambda w: f"{plan.store(w)}/splits/{w.pair}",
+        store=corpus.split_store,
     script:
-        JOB
+        "../workflow_scripts/run_job.py"
 
 
 rule select_pairs:
     """train.tsv, or train.NAME.tsv for a named training set. removed.tsv adds reason and detail."""
     input:
-        unpack(partial(corpora.training_inputs, plan)),
+        source_pairs=expand("{{results}}/{{lang}}/sources/{source}/pairs.tsv", source=corpus.training_sources),
+        own_sets=["{results}/{lang}/corpus/{pair}/valid.tsv", "{results}/{lang}/corpus/{pair}/test.tsv"],
+        held_out=corpus.held_out_tables,
+        documents=expand("{{results}}/{{lang}}/corpus/{pair}/held_out_documents.txt", pair=corpus.pairs),
+        packs=corpus.guard_packs,
     output:
-        train=f"{CORPUS}/train{{subset}}.tsv",
-        removed=f"{CORPUS}/removed{{subset}}.tsv",
-        notes=f"{CORPUS}/train{{subset}}.json",
+        train="{results}/{lang}/corpus/{pair}/train{subset}.tsv",
+        removed="{results}/{lang}/corpus/{pair}/removed{subset}.tsv",
+        notes="{results}/{lang}/corpus/{pair}/train{subset}.json",
     log:
-        f"{LOGS}/select_pairs/{{pair}}{{subset}}.log",
+        "{results}/logs/{lang}/select_pairs/{pair}{subset}.log",
+    benchmark:
+        "{results}/logs/{lang}/select_pairs/{pair}{subset}.benchmark.tsv"
+    group:
+        site.group("corpus")
     conda:
-        ENV
+        MAIN_ENV
     resources:
-        **needs(megabytes=1500, minutes=10, megabytes_per_input_mb=2, minutes_per_input_mb=0.1),
+        **site.needs(
+            megabytes=1500, minutes=10, megabytes_per_input_mb=2, minutes_per_input_mb=0.1, grouped=True
+        ),
     params:
         job=job("corpus.training:select_pairs"),
-        source_names=partial(corpora.training_sources, plan),
-        languages=pair_of,
-        held_out_names=lambda w: list(Corpora.of(plan, w).held_out()),
+        source_names=corpus.training_sources,
+        languages=pair,
+        held_out_names=corpus.held_out_names,
     script:
-        JOB
+        "../workflow_scripts/run_job.py"
 
 
 rule select_sentences:
     """mono.tsv: source, document, language, text; a sentence a row. removed.tsv adds reason and detail."""
     input:
-        unpack(partial(corpora.mono_inputs, plan)),
+        source_texts=expand("{{results}}/{{lang}}/sources/{source}/mono.jsonl", source=corpus.sources),
+        held_out=corpus.held_out_tables,
+        documents=expand("{{results}}/{{lang}}/corpus/{pair}/held_out_documents.txt", pair=corpus.pairs),
+        packs=corpus.guard_packs,
     output:
-        mono=f"{LANG}/corpus/mono.tsv",
-        removed=f"{LANG}/corpus/mono.removed.tsv",
-        notes=f"{LANG}/corpus/mono.json",
+        mono="{results}/{lang}/corpus/mono.tsv",
+        removed="{results}/{lang}/corpus/mono.removed.tsv",
+        notes="{results}/{lang}/corpus/mono.json",
     log:
-        f"{LOGS}/select_sentences.log",
+        "{results}/logs/{lang}/select_sentences.log",
+    benchmark:
+        "{results}/logs/{lang}/select_sentences.benchmark.tsv"
+    group:
+        site.group("corpus")
     conda:
-        ENV
+        MAIN_ENV
     resources:
-        **needs(megabytes=1500, minutes=10, megabytes_per_input_mb=2, minutes_per_input_mb=0.1),
+        **site.needs(
+            megabytes=1500, minutes=10, megabytes_per_input_mb=2, minutes_per_input_mb=0.1, grouped=True
+        ),
     params:
         job=job("corpus.training:select_sentences"),
-        source_names=lambda w: list(Corpora.of(plan, w).sources),
-        held_out_names=lambda w: list(Corpora.of(plan, w).held_out()),
+        source_names=corpus.sources,
+        held_out_names=corpus.held_out_names,
     script:
-        JOB
+        "../workflow_scripts/run_job.py"

@@ -1,9 +1,27 @@
-# Preparing LASER, and measuring any encoder. A sentence-transformers model is prepared in fetch.smk.
+# Preparing the sentence encoder, and measuring it.
 
-from parlata.wiring import laser
+from parlata.config.encoder import LASER
+from parlata.wiring import encoder
 
 
 ruleorder: prepare_laser > prepare_encoder
+
+
+rule prepare_encoder:
+    output:
+        folder=directory(f"{plan.downloads}/encoders/{{encoder}}"),
+    log:
+        f"{plan.downloads}/logs/{{encoder}}.log",
+    localrule: True
+    conda:
+        MAIN_ENV
+    resources:
+        **site.needs(megabytes=8000, minutes=60),
+    params:
+        job=job("fetch.encoder:prepare_encoder"),
+        model=encoder.model,
+    script:
+        "../workflow_scripts/run_job.py"
 
 
 rule describe_laser:
@@ -16,9 +34,9 @@ rule describe_laser:
         f"{plan.downloads}/logs/describe_laser.log",
     localrule: True
     conda:
-        str(ROOT / "envs" / "laser.yaml")
+        "../envs/laser.yaml"
     resources:
-        **needs(megabytes=2000, minutes=10),
+        **site.needs(megabytes=2000, minutes=10),
     params:
         python=plan.main.encoder.laser_python,
         advice="LASER needs its own environment: add --sdm conda, or set encoder.laser_python.",
@@ -31,20 +49,20 @@ rule prepare_laser:
     input:
         environment=f"{plan.downloads}/laser.json",
     output:
-        folder=directory(laser.folder(plan)),
+        folder=directory(f"{plan.downloads}/encoders/{LASER}"),
     log:
         f"{plan.downloads}/logs/prepare_laser.log",
     localrule: True
     conda:
-        ENV
+        MAIN_ENV
     resources:
-        **needs(megabytes=8000, minutes=120),
+        **site.needs(megabytes=8000, minutes=120),
     params:
         job=job("fetch.laser:prepare_laser"),
-        languages=laser.languages(plan),
-        downloads=lambda w, input: str(Path(input.environment).parent),
+        languages=encoder.laser_languages,
+        downloads=lambda w: plan.downloads,
     script:
-        JOB
+        "../workflow_scripts/run_job.py"
 
 
 rule measure_encoder:
@@ -57,10 +75,10 @@ rule measure_encoder:
     log:
         f"{plan.downloads}/logs/{{encoder}}.scale.log",
     conda:
-        ENV
+        MAIN_ENV
     resources:
-        **needs(megabytes=2000, minutes=10),
+        **site.needs(megabytes=2000, minutes=10),
     params:
         job=job("align.scale:measure_scale"),
     script:
-        JOB
+        "../workflow_scripts/run_job.py"

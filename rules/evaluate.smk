@@ -1,69 +1,72 @@
 # Scores.
 
-from parlata.wiring import scoring
-from parlata.wiring.plan import SENTENCE_SCORES
-from parlata.wiring.resources import gpu_prefix
-from parlata.wiring.systems import test_set_of
-
-COMET_ENV = str(ROOT / "envs" / "comet.yaml")
-COMET_WORKER = ROOT / "workflow_scripts" / "comet_worker.py"
+from parlata.runtime.resources import gpu_prefix
+from parlata.wiring import evaluate as scoring
 
 
 rule import_translations:
     """Another system's output, as one line for each row of the test set."""
     input:
-        file=lambda w: plan.local(scoring.imported_output(plan, w).path),
-        table=lambda w: test_set_of(plan, w).table,
+        file=scoring.imported_file,
+        fingerprint=fingerprint(scoring.imported_file),
+        table=scoring.test_table,
     output:
-        translations=scoring.IMPORTED,
+        translations="{results}/{lang}/imported/{model}/{test_set}.{pair}.txt",
     log:
-        f"{LOGS}/import_translations/{{model}}/{{test_set}}.{{pair}}.log",
+        "{results}/logs/{lang}/import_translations/{model}/{test_set}.{pair}.log",
+    group:
+        site.group("importing")
     conda:
-        ENV
+        MAIN_ENV
     resources:
-        **needs(megabytes=1000, minutes=5),
+        **site.needs(megabytes=1000, minutes=5, grouped=True),
     params:
         job=job("evaluate.imported:import_translations"),
-        column=lambda w: scoring.imported_output(plan, w).column,
-        direction=pair_of,
+        column=lambda w: scoring.imported(w).column,
+        direction=pair,
     script:
-        JOB
+        "../workflow_scripts/run_job.py"
 
 
 rule find_seen:
     """The test lines that another system was trained on: line, match, trained_on."""
     input:
-        unpack(partial(scoring.seen_inputs, plan)),
+        trained_on=scoring.trained_on,
+        fingerprint=fingerprint(scoring.trained_on),
+        table=scoring.test_table,
+        packs=lambda w: splitting_packs(*pair(w)),
     output:
-        seen=scoring.SEEN,
+        seen="{results}/{lang}/imported/{model}/{test_set}.{pair}.seen.tsv",
     log:
-        f"{LOGS}/find_seen/{{model}}/{{test_set}}.{{pair}}.log",
+        "{results}/logs/{lang}/find_seen/{model}/{test_set}.{pair}.log",
+    group:
+        site.group("importing")
     conda:
-        ENV
+        MAIN_ENV
     resources:
-        **needs(megabytes=2000, minutes=10, minutes_per_input_mb=0.05),
+        **site.needs(megabytes=2000, minutes=10, minutes_per_input_mb=0.05, grouped=True),
     params:
         job=job("evaluate.imported:find_seen"),
-        direction=pair_of,
+        direction=pair,
     script:
-        JOB
+        "../workflow_scripts/run_job.py"
 
 
 rule prepare_comet:
     input:
-        worker=ancient(COMET_WORKER),
+        worker=ancient(ROOT / "workflow_scripts" / "comet_worker.py"),
     output:
         folder=directory(f"{plan.downloads}/comet/{{encoder}}"),
     log:
         f"{plan.downloads}/logs/comet-{{encoder}}.log",
     localrule: True
     conda:
-        COMET_ENV
+        "../envs/comet.yaml"
     resources:
-        **needs(megabytes=8000, minutes=120),
+        **site.needs(megabytes=8000, minutes=120),
     params:
-        python=lambda w: scoring.comet_of(plan, w).python,
-        model=lambda w: scoring.comet_of(plan, w).model,
+        python=lambda w: scoring.comet_settings(w).python,
+        model=lambda w: scoring.comet_settings(w).model,
         advice="COMET needs its model, and its own environment: add --sdm conda, or set evaluation.comet.python.",
     shell:
         "{params.python:q} {input.worker:q} prepare {output:q} {params.model:q} 2>&1 | tee {log:q}"
@@ -73,23 +76,25 @@ rule prepare_comet:
 rule score_comet:
     """model, line, score: the mean over a line's references."""
     input:
-        worker=COMET_WORKER,
-        model=lambda w: scoring.comet_folder(plan, plan.entry(w).evaluation.comet),
-        table=lambda w: test_set_of(plan, w).table,
-        translations=lambda w: list(scoring.job_outputs(plan, w).values()),
+        worker=ancient(ROOT / "workflow_scripts" / "comet_worker.py"),
+        model=scoring.comet_folder,
+        table=scoring.test_table,
+        translations=scoring.translations,
     output:
-        scores=scoring.COMET_SCORES,
+        scores="{results}/{lang}/scores/{test_set}.{pair}.comet.tsv",
     log:
-        f"{LOGS}/score_comet/{{test_set}}.{{pair}}.log",
+        "{results}/logs/{lang}/score_comet/{test_set}.{pair}.log",
+    benchmark:
+        "{results}/logs/{lang}/score_comet/{test_set}.{pair}.benchmark.tsv"
     conda:
-        COMET_ENV
+        "../envs/comet.yaml"
     threads: 4
     resources:
-        **needs(megabytes=8000, minutes=240, gpu=True),
+        **site.needs(megabytes=8000, minutes=240, gpu=True),
     params:
-        on_its_gpu=lambda w, resources: gpu_prefix(resources),
+        on_its_gpu=gpu_prefix,
         python=lambda w: plan.entry(w).evaluation.comet.python,
-        systems=lambda w: [word for named in scoring.job_outputs(plan, w).items() for word in named],
+        systems=lambda w: [word for named in scoring.outputs(w).items() for word in named],
     shell:
         "{params.on_its_gpu:q} {params.python:q} {input.worker:q} score {input.model:q} {input.table:q} {wildcards.pair}"
         " {threads} {output:q} {params.systems:q} 2>&1 | tee {log:q}"
@@ -98,50 +103,67 @@ rule score_comet:
 rule score_test_set:
     """One direction's share of scores.tsv and comparisons.tsv. sentences.tsv: model, line, metric, score."""
     input:
-        unpack(partial(scoring.scoring_inputs, plan)),
+        table=scoring.test_table,
+        translations=scoring.translations,
+        seen=expand(
+            "{{results}}/{{lang}}/imported/{model}/{{test_set}}.{{pair}}.seen.tsv", model=scoring.seen_by
+        ),
+        comet=branch(scoring.comet_folder, then=["{results}/{lang}/scores/{test_set}.{pair}.comet.tsv"]),
+        metric_tables=scoring.metric_tables,
+        fingerprint=fingerprint(scoring.metric_tables),
+        packs=scoring.scoring_packs,
     output:
-        scores=SCORES,
-        comparisons=scoring.COMPARISONS,
-        sentences=SENTENCE_SCORES,
-        notes=scoring.SCORE_NOTES,
+        scores="{results}/{lang}/scores/{test_set}.{pair}.tsv",
+        comparisons="{results}/{lang}/scores/{test_set}.{pair}.comparisons.tsv",
+        sentences="{results}/{lang}/scores/{test_set}.{pair}.sentences.tsv",
+        notes="{results}/{lang}/scores/{test_set}.{pair}.json",
     log:
-        f"{LOGS}/score_test_set/{{test_set}}.{{pair}}.log",
+        "{results}/logs/{lang}/score_test_set/{test_set}.{pair}.log",
+    benchmark:
+        "{results}/logs/{lang}/score_test_set/{test_set}.{pair}.benchmark.tsv"
+    group:
+        site.group("scoring")
     conda:
-        ENV
+        MAIN_ENV
     resources:
-        **needs(megabytes=2500, minutes=20, megabytes_per_input_mb=500, minutes_per_input_mb=5),
+        **site.needs(
+            megabytes=2500, minutes=20, megabytes_per_input_mb=500, minutes_per_input_mb=5, grouped=True
+        ),
     params:
         job=job("evaluate.scores:score_test_set"),
-        name=lambda w: w.test_set,
-        direction=pair_of,
-        writes=partial(scoring.writes, plan),
-        reference_names=partial(scoring.reference_names, plan),
-        seen_by=partial(scoring.seen_by, plan),
+        name="{test_set}",
+        direction=pair,
+        writes=scoring.writes,
+        reference_names=scoring.reference_names,
+        seen_by=scoring.seen_by,
         comet_model=lambda w: (comet := plan.entry(w).evaluation.comet) and comet.model,
-        lower_is_better=partial(scoring.lower_is_better, plan),
+        lower_is_better=scoring.lower_is_better,
         options=lambda w: plan.entry(w).evaluation.model_dump(include={"lowercase", "normalize_ter"}),
     script:
-        JOB
+        "../workflow_scripts/run_job.py"
 
 
 rule join_scores:
     """scores.tsv: model, test_set, direction, space, references, subset, metric, score, low, high, signature."""
     input:
-        unpack(partial(scoring.join_inputs, plan)),
+        score_parts=expand("{{results}}/{{lang}}/scores/{task}.tsv", task=scoring.task_names),
+        comparison_parts=expand("{{results}}/{{lang}}/scores/{task}.comparisons.tsv", task=scoring.task_names),
     output:
-        scores=f"{LANG}/scores.tsv",
-        comparisons=f"{LANG}/comparisons.tsv",
-        seeds=f"{LANG}/seeds.tsv",
-        forgetting=f"{LANG}/forgetting.tsv",
+        scores="{results}/{lang}/scores.tsv",
+        comparisons="{results}/{lang}/comparisons.tsv",
+        seeds="{results}/{lang}/seeds.tsv",
+        forgetting="{results}/{lang}/forgetting.tsv",
     log:
-        f"{LOGS}/join_scores.log",
+        "{results}/logs/{lang}/join_scores.log",
+    group:
+        site.group("scoring")
     conda:
-        ENV
+        MAIN_ENV
     resources:
-        **needs(megabytes=1000, minutes=5),
+        **site.needs(megabytes=1000, minutes=5, grouped=True),
     params:
         job=job("evaluate.join:join_scores"),
-        recipes=lambda w: {s.name: s.recipe for s, _ in scoring.scored_systems(plan, w)},
-        bases=lambda w: [[s.name, way, s.base] for s, way in scoring.scored_systems(plan, w) if s.base],
+        recipes=scoring.recipes,
+        bases=scoring.bases,
     script:
-        JOB
+        "../workflow_scripts/run_job.py"

@@ -1,4 +1,6 @@
-# Downloads. These rules run where there is a network, and never again just because code changed.
+# Downloads. These rules run where there is a network. A change to their params downloads everything again.
+
+from parlata.wiring import fetch
 
 
 rule download_file:
@@ -8,15 +10,15 @@ rule download_file:
         f"{plan.downloads}/logs/{{key}}-{{file}}.log",
     localrule: True
     conda:
-        ENV
+        MAIN_ENV
     resources:
-        **needs(megabytes=500, minutes=120),
+        **site.needs(megabytes=500, minutes=120),
     params:
-        job=job("fetch.download:download", track_code=False),
-        file=lambda w: plan.remote(w).plain(),
+        job=job("fetch.download:download"),
+        file=lambda w: fetch.file(w).plain(),
         downloads=lambda w: plan.downloads,
     script:
-        JOB
+        "../workflow_scripts/run_job.py"
 
 
 rule download_dump:
@@ -31,51 +33,35 @@ rule download_dump:
         content="articles|langlinks",
     localrule: True
     conda:
-        ENV
+        MAIN_ENV
     resources:
-        **needs(megabytes=500, minutes=240),
+        **site.needs(megabytes=500, minutes=240),
     params:
-        job=job("fetch.wikimedia:download_dump", track_code=False),
+        job=job("fetch.wikimedia:download_dump"),
         wiki="{wiki}",
         date="{date}",
         content="{content}",
         server=plan.main.wikimedia.plain(),
         downloads=lambda w: plan.downloads,
     script:
-        JOB
+        "../workflow_scripts/run_job.py"
 
 
 rule unpack_file:
     input:
-        archive=lambda w: plan.local(plan.remote(w).archive),
+        archive=fetch.archive,
+        fingerprint=fingerprint(fetch.archive),
     output:
         destination=f"{plan.downloads}/unpacked/{{key}}/{{file}}",
     log:
         f"{plan.downloads}/logs/{{key}}-{{file}}.log",
     localrule: True
     conda:
-        ENV
+        MAIN_ENV
     resources:
-        **needs(megabytes=500, minutes=30),
+        **site.needs(megabytes=500, minutes=30),
     params:
-        job=job("fetch.download:unpack", track_code=False),
-        member=lambda w: plan.remote(w).member,
+        job=job("sources.formats.archives:unpack"),
+        member=lambda w: fetch.file(w).member,
     script:
-        JOB
-
-
-rule prepare_encoder:
-    output:
-        folder=directory(f"{plan.downloads}/encoders/{{encoder}}"),
-    log:
-        f"{plan.downloads}/logs/{{encoder}}.log",
-    localrule: True
-    conda:
-        ENV
-    resources:
-        **needs(megabytes=8000, minutes=60),
-    params:
-        job=job("fetch.encoder:prepare_encoder"),
-        model=plan.encoder_model,
-    script:
-        JOB
+        "../workflow_scripts/run_job.py"

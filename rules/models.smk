@@ -1,13 +1,13 @@
-# Training and translating.
+# Training and translating. A step that recipes share is named after the first that has it.
 
-from parlata.wiring import systems, training
-from parlata.wiring.models import BACK_TRANSLATED, STAGE, SYNTHETIC, VOCABULARY
+from parlata.wiring import corpus, evaluate as scoring, models
 
 
 rule download_base:
     """Where a pretrained model is on this machine, with its revision and licence."""
     input:
-        files=partial(training.base_files, plan),
+        files=models.base_files,
+        fingerprint=fingerprint(models.base_files),
     output:
         located=f"{plan.downloads}/bases/{{base}}.json",
     log:
@@ -16,184 +16,221 @@ rule download_base:
         base=r"[A-Za-z0-9_.-]+",
     localrule: True
     conda:
-        ENV
+        MAIN_ENV
     resources:
-        **needs(megabytes=1000, minutes=120),
+        **site.needs(megabytes=1000, minutes=120),
     params:
-        job=job("fetch.hub:download_base", track_code=False),
-        base=lambda w: training.base_of(plan, w).plain(),
+        job=job("fetch.hub:download_base"),
+        base=lambda w: models.base(w).plain(),
     script:
-        JOB
+        "../workflow_scripts/run_job.py"
 
 
 rule prepare_vocabulary:
     """A tokenizer learned from the corpus, or the base's with the tokens and characters that it lacks."""
     input:
-        unpack(partial(training.vocabulary_inputs, plan)),
+        tables=lambda w: models.model(w).vocabulary_tables,
+        mono=branch(lambda w: models.model(w).vocabulary_reads_mono, then="{results}/{lang}/corpus/mono.tsv"),
+        located=models.located,
+        words=models.word_list,
+        lemmas=models.lemma_table,
+        fingerprint=fingerprint(models.word_list, models.lemma_table),
+        packs=models.vocabulary_packs,
     output:
-        folder=directory(VOCABULARY),
+        folder=directory("{results}/{lang}/training/vocabularies/{model}"),
     log:
-        f"{LOGS}/prepare_vocabulary/{{key}}.log",
+        "{results}/logs/{lang}/prepare_vocabulary/{model}.log",
+    benchmark:
+        "{results}/logs/{lang}/prepare_vocabulary/{model}.benchmark.tsv"
     conda:
-        ENV
+        MAIN_ENV
     resources:
-        **needs(megabytes=2500, minutes=15, megabytes_per_input_mb=8, minutes_per_input_mb=0.02),
+        **site.needs(megabytes=2500, minutes=15, megabytes_per_input_mb=8, minutes_per_input_mb=0.02),
     params:
         job=job("models.prepare:prepare_vocabulary"),
-        start=lambda w: training.model_of(plan, w).start,
+        start=lambda w: models.model(w).start,
     script:
-        JOB
+        "../workflow_scripts/run_job.py"
 
 
 rule train_stage:
     """weights.safetensors holds what was trained; stage.json its data, counts and learning curve."""
     input:
-        unpack(partial(training.stage_inputs, plan)),
+        train=models.training_tables,
+        valid=models.validation_tables,
+        vocabulary=models.vocabulary,
+        earlier=expand("{{results}}/{{lang}}/training/stages/{step}", step=models.stages),
+        located=models.located,
+        packs=lambda w: spelling_packs(*models.model(w).start["spelling"]),
     output:
-        folder=directory(STAGE),
+        folder=directory("{results}/{lang}/training/stages/{model}.stage{stage}"),
     log:
-        f"{LOGS}/train_stage/{{key}}.log",
+        "{results}/logs/{lang}/train_stage/{model}.stage{stage}.log",
+    benchmark:
+        "{results}/logs/{lang}/train_stage/{model}.stage{stage}.benchmark.tsv"
     conda:
-        ENV
+        MAIN_ENV
     threads: 8
     resources:
-        **needs(
-            megabytes=partial(training.training_megabytes, plan),
-            minutes=partial(training.minutes, plan, 300),
+        **site.needs(
+            # Without an adapter there are also gradients, two moments, the best weights and a save.
+            megabytes=lambda w: 3000 + models.megabytes(w, copies=2 if models.stage(w).lora else 7),
+            minutes=lambda w: models.minutes(w, for_a_billion=300),
             megabytes_per_input_mb=4,
             minutes_per_input_mb=0.5,
             gpu=True,
-            resumes=partial(training.checkpoints, plan),
+            resumes=models.checkpoints,
         ),
     params:
         job=job("models.train:train_stage"),
-        stage=lambda w: training.stage_of(plan, w).plain(),
-        seed=lambda w: training.model_of(plan, w).recipe.seed,
-        train_parts=partial(training.stage_parts, plan, "train"),
-        valid_parts=partial(training.stage_parts, plan, "valid"),
-        checkpoints=partial(training.checkpoints, plan),
+        stage=lambda w: models.stage(w).plain(),
+        seed=lambda w: models.model(w).recipe.seed,
+        train_parts=lambda w: models.entries(models.model(w).training_tables(models.stage(w))),
+        valid_parts=lambda w: models.entries(models.model(w).validation_tables(models.stage(w))),
+        checkpoints=models.checkpoints,
     script:
-        JOB
+        "../workflow_scripts/run_job.py"
 
 
 rule finish_model:
     """A folder that transformers loads, with ctranslate2/, training.json and the card, README.md."""
     input:
-        unpack(partial(training.finishing_inputs, plan)),
+        vocabulary=models.vocabulary,
+        stages=expand("{{results}}/{{lang}}/training/stages/{step}", step=models.stages),
+        located=models.located,
     output:
-        folder=directory(MODEL),
+        folder=directory("{results}/{lang}/models/{model}"),
     log:
-        f"{LOGS}/finish_model/{{model}}.log",
+        "{results}/logs/{lang}/finish_model/{model}.log",
+    benchmark:
+        "{results}/logs/{lang}/finish_model/{model}.benchmark.tsv"
     conda:
-        ENV
+        MAIN_ENV
     resources:
-        **needs(megabytes=partial(training.megabytes, plan, 3), minutes=partial(training.minutes, plan, 40)),
+        **site.needs(
+            megabytes=lambda w: models.megabytes(w, copies=3),
+            minutes=lambda w: models.minutes(w, for_a_billion=40),
+        ),
     params:
         job=job("models.finish:finish_model"),
-        name=lambda w: w.model,
-        recipe=partial(training.recipe_as_trained, plan),
+        name="{model}",
+        recipe=models.recipe_as_trained,
     script:
-        JOB
+        "../workflow_scripts/run_job.py"
 
 
 rule back_translate:
     """A pair table of synthetic sources and real targets, whose score is the forward score."""
     input:
-        unpack(partial(training.back_translation_inputs, plan)),
+        mono="{results}/{lang}/corpus/mono.tsv",
+        translator=lambda w: f"{w.results}/{w.lang}/models/{models.synthetic(w).translator}",
+        scorer=lambda w: f"{w.results}/{w.lang}/models/{models.synthetic(w).scorer}",
+        packs=models.back_translation_packs,
     output:
-        pairs=BACK_TRANSLATED,
+        pairs="{results}/{lang}/training/back_translated/{synthetic}/{shard}.tsv",
     log:
-        f"{LOGS}/back_translate/{{key}}.{{shard}}.log",
+        "{results}/logs/{lang}/back_translate/{synthetic}.{shard}.log",
+    benchmark:
+        "{results}/logs/{lang}/back_translate/{synthetic}.{shard}.benchmark.tsv"
     conda:
-        ENV
+        MAIN_ENV
     threads: 4
     resources:
-        **needs(
-            megabytes=partial(training.megabytes, plan, 2),
-            minutes=partial(training.minutes, plan, 200),
+        **site.needs(
+            megabytes=lambda w: models.megabytes(w, copies=2),
+            minutes=lambda w: models.minutes(w, for_a_billion=200),
             gpu=True,
-            resumes=partial(training.checkpoints, plan),
+            resumes=models.checkpoints,
         ),
     params:
         job=job("models.back_translation:back_translate"),
-        direction=lambda w: training.synthetic_of(plan, w).direction,
-        limit=lambda w: training.synthetic_of(plan, w).data.limit,
-        beam=lambda w: training.synthetic_of(plan, w).data.beam,
+        direction=lambda w: models.synthetic(w).direction,
+        limit=lambda w: models.synthetic(w).data.limit,
+        beam=lambda w: models.synthetic(w).data.beam,
         shard=lambda w: w.shard.split("of"),
-        checkpoints=partial(training.checkpoints, plan),
+        checkpoints=models.checkpoints,
     script:
-        JOB
+        "../workflow_scripts/run_job.py"
 
 
 rule select_synthetic:
     """train.tsv is what passed the filters and the guard; removed.tsv adds reason and detail."""
     input:
-        unpack(partial(training.selection_inputs, plan)),
+        shards=expand(
+            "{{results}}/{{lang}}/training/back_translated/{shard}.tsv", shard=models.back_translated_shards
+        ),
+        held_out=corpus.held_out_tables,
+        documents=expand("{{results}}/{{lang}}/corpus/{pair}/held_out_documents.txt", pair=corpus.pairs),
+        packs=corpus.guard_packs,
     output:
-        train=f"{SYNTHETIC}/train.tsv",
-        removed=f"{SYNTHETIC}/removed.tsv",
-        notes=f"{SYNTHETIC}/train.json",
+        train="{results}/{lang}/training/synthetic/{synthetic}/train.tsv",
+        removed="{results}/{lang}/training/synthetic/{synthetic}/removed.tsv",
+        notes="{results}/{lang}/training/synthetic/{synthetic}/train.json",
     log:
-        f"{LOGS}/select_synthetic/{{key}}.log",
+        "{results}/logs/{lang}/select_synthetic/{synthetic}.log",
     conda:
-        ENV
+        MAIN_ENV
     resources:
-        **needs(megabytes=1000, minutes=10, megabytes_per_input_mb=6, minutes_per_input_mb=0.05),
+        **site.needs(megabytes=1000, minutes=10, megabytes_per_input_mb=6, minutes_per_input_mb=0.05),
     params:
         job=job("models.synthetic:select_synthetic"),
-        direction=lambda w: training.synthetic_of(plan, w).direction,
-        select=lambda w: training.synthetic_of(plan, w).data.select.plain(),
-        held_out_names=lambda w: list(Corpora.of(plan, w).held_out()),
+        direction=lambda w: models.synthetic(w).direction,
+        select=lambda w: models.synthetic(w).data.select.plain(),
+        held_out_names=corpus.held_out_names,
     script:
-        JOB
+        "../workflow_scripts/run_job.py"
 
 
 rule translate_test_set:
     """One line for each row of the test set."""
     input:
-        unpack(partial(systems.translation_inputs, plan)),
+        model="{results}/{lang}/models/{model}",
+        table=scoring.test_table,
+        packs=lambda w: sorted({*splitting_packs(*pair(w)), *spelling_packs(pair(w)[0])}),
     output:
-        translations=TRANSLATION,
+        translations="{results}/{lang}/translations/{model}/{test_set}.{pair}.txt",
     log:
-        f"{LOGS}/translate_test_set/{{model}}/{{test_set}}.{{pair}}.log",
+        "{results}/logs/{lang}/translate_test_set/{model}/{test_set}.{pair}.log",
+    benchmark:
+        "{results}/logs/{lang}/translate_test_set/{model}/{test_set}.{pair}.benchmark.tsv"
+    group:
+        site.group("translating")
     conda:
-        ENV
-    threads: lambda w: 4 if training.model_of(plan, w).pretrained else 1
+        MAIN_ENV
+    threads: lambda w: 4 if models.model(w).pretrained else 1
     resources:
-        **needs(
-            megabytes=partial(training.megabytes, plan, 2),
-            minutes=partial(training.minutes, plan, 60),
+        **site.needs(
+            megabytes=lambda w: models.megabytes(w, copies=2),
+            minutes=lambda w: models.minutes(w, for_a_billion=60),
             gpu=True,
+            grouped=True,
         ),
     params:
         job=job("models.decoder:translate_test_set"),
-        direction=pair_of,
-        beam=lambda w: training.model_of(plan, w).recipe.beam,
+        direction=pair,
+        beam=lambda w: models.model(w).recipe.beam,
     script:
-        JOB
+        "../workflow_scripts/run_job.py"
 
 
 rule export_model:
     """The model again, with its scores and its sources' licences in the card."""
     input:
-        model=MODEL,
-        scores=f"{LANG}/scores.tsv",
+        model="{results}/{lang}/models/{model}",
+        scores="{results}/{lang}/scores.tsv",
     output:
-        folder=directory(systems.EXPORT),
+        folder=directory("{results}/{lang}/exports/{model}"),
     log:
-        f"{LOGS}/export_model/{{model}}.log",
+        "{results}/logs/{lang}/export_model/{model}.log",
+    group:
+        site.group("scoring")
     conda:
-        ENV
+        MAIN_ENV
     resources:
-        **needs(megabytes=500, minutes=5),
+        **site.needs(megabytes=500, minutes=5, grouped=True),
     params:
         job=job("models.card:export_model"),
         licences=lambda w: {name: source.licence for name, source in plan.entry(w).sources.items()},
         is_trial=lambda w: bool(plan.config(w).max_steps),
     script:
-        JOB
-
-
-rule export:
-    input:
-        this_run.target(systems.exports, plan.main),
+        "../workflow_scripts/run_job.py"

@@ -1,106 +1,111 @@
 # Sheets for native speakers. They are kept in the store, because Snakemake deletes a job's outputs.
 
-from parlata.wiring import people, tuning
+from parlata.wiring import align, evaluate as scoring, people
 
 
 rule export_review:
     """Writes the sheet into the store. The listing has its path and its number of rows."""
     input:
-        pairs=f"{SOURCE}/pairs.tsv",
-        aligned=f"{SOURCE}/aligned.tsv",
-        shard_sentences=partial(tuning.shard_sentences, plan),
+        pairs="{results}/{lang}/sources/{source}/pairs.tsv",
+        aligned="{results}/{lang}/sources/{source}/aligned.tsv",
+        shard_sentences=align.all_sentences,
         packs=lambda w: packs(*plan.languages(w)),
     output:
-        listing=f"{people.REVIEW_SHEETS}.tsv",
-        notes=f"{people.REVIEW_SHEETS}.json",
+        listing="{results}/{lang}/review/sheets/{source}.tsv",
+        notes="{results}/{lang}/review/sheets/{source}.json",
     log:
-        f"{LOGS}/export_review/{{source}}.log",
+        "{results}/logs/{lang}/export_review/{source}.log",
+    group:
+        site.group("corpus")
     conda:
-        ENV
+        MAIN_ENV
     resources:
-        **needs(megabytes=1500, minutes=10, minutes_per_input_mb=0.05),
+        **site.needs(megabytes=1500, minutes=10, minutes_per_input_mb=0.05, grouped=True),
     params:
         job=job("people.review.outgoing:export_review"),
-        name=lambda w: w.source,
+        name="{source}",
         size=lambda w: plan.entry(w).people.review.pairs,
-        low_is_good=partial(people.low_is_good, plan),
+        low_is_good=people.low_is_good,
         outgoing=lambda w: f"{plan.store(w)}/review/outgoing",
     script:
-        JOB
+        "../workflow_scripts/run_job.py"
 
 
 rule read_reviews:
-    """corrections.tsv: a row for each pair that has a verdict (verdicts.py)."""
+    """corrections.tsv: a row for each pair that has a verdict (people/review/verdicts.py)."""
+    input:
+        fingerprint=fingerprint(),
     output:
-        corrections=people.CORRECTIONS,
-        notes=f"{LANG}/review/reading.json",
+        corrections="{results}/{lang}/review/corrections.tsv",
+        notes="{results}/{lang}/review/reading.json",
     log:
-        f"{LOGS}/read_reviews.log",
+        "{results}/logs/{lang}/read_reviews.log",
+    group:
+        site.group("reading")
     conda:
-        ENV
+        MAIN_ENV
     resources:
-        **needs(megabytes=2000, minutes=10),
+        **site.needs(megabytes=2000, minutes=10, grouped=True),
     params:
         job=job("people.review.returned:read_reviews"),
         folder=lambda w: f"{plan.store(w)}/review/returned",
         sheets=lambda w: people.contents(f"{plan.store(w)}/review/returned"),
     script:
-        JOB
+        "../workflow_scripts/run_job.py"
 
 
 rule export_rating:
     """Writes each rater's sheet, and their key, into the store. The listing has the sheets' paths."""
     input:
-        unpack(partial(people.rating_inputs, plan)),
-        packs=lambda w: packs(*pair_of(w)),
+        table=scoring.test_table,
+        translations=lambda w: list(people.rated_outputs(w).values()),
+        scores="{results}/{lang}/scores/{test_set}.{pair}.tsv",
+        sentence_scores="{results}/{lang}/scores/{test_set}.{pair}.sentences.tsv",
+        packs=lambda w: packs(*pair(w)),
     output:
-        listing=people.RATING_SHEETS,
+        listing="{results}/{lang}/rating/sheets/{test_set}.{pair}.tsv",
     log:
-        f"{LOGS}/export_rating/{{test_set}}.{{pair}}.log",
+        "{results}/logs/{lang}/export_rating/{test_set}.{pair}.log",
+    group:
+        site.group("scoring")
     conda:
-        ENV
+        MAIN_ENV
     resources:
-        **needs(megabytes=1000, minutes=10, megabytes_per_input_mb=10),
+        **site.needs(megabytes=1000, minutes=10, megabytes_per_input_mb=10, grouped=True),
     params:
         job=job("people.rating.outgoing:export_rating"),
-        name=lambda w: w.test_set,
-        direction=pair_of,
-        systems=lambda w: list(people.rated_outputs(plan, w)),
+        name="{test_set}",
+        direction=pair,
+        systems=lambda w: list(people.rated_outputs(w)),
         size=lambda w: plan.entry(w).people.rating.sentences,
         raters=lambda w: plan.entry(w).people.rating.raters,
         folder=lambda w: f"{plan.store(w)}/rating",
     script:
-        JOB
+        "../workflow_scripts/run_job.py"
 
 
 rule analyse_ratings:
     """Reads the store alone, so it needs no model. The columns are in docs/people.md."""
+    input:
+        fingerprint=fingerprint(),
     output:
-        systems=f"{people.RATING}/systems.tsv",
-        agreement=f"{people.RATING}/agreement.tsv",
-        correlations=f"{people.RATING}/correlations.tsv",
-        ratings=f"{people.RATING}/ratings.tsv",
-        notes=f"{people.RATING}/reading.json",
+        systems="{results}/{lang}/rating/systems.tsv",
+        agreement="{results}/{lang}/rating/agreement.tsv",
+        correlations="{results}/{lang}/rating/correlations.tsv",
+        ratings="{results}/{lang}/rating/ratings.tsv",
+        notes="{results}/{lang}/rating/reading.json",
     log:
-        f"{LOGS}/analyse_ratings.log",
+        "{results}/logs/{lang}/analyse_ratings.log",
+    group:
+        site.group("scoring")
     conda:
-        ENV
+        MAIN_ENV
     resources:
-        **needs(megabytes=2000, minutes=30),
+        **site.needs(megabytes=2000, minutes=30, grouped=True),
     params:
         job=job("people.rating.analysis:analyse_ratings"),
         folder=lambda w: f"{plan.store(w)}/rating",
         sheets=lambda w: people.contents(f"{plan.store(w)}/rating/returned"),
         key_files=lambda w: people.contents(f"{plan.store(w)}/rating/keys"),
     script:
-        JOB
-
-
-rule review:
-    input:
-        this_run.target(people.review, plan.main),
-
-
-rule rating:
-    input:
-        this_run.target(people.rating, plan.main),
+        "../workflow_scripts/run_job.py"

@@ -1,30 +1,36 @@
 # The release.
 
-from parlata.wiring import release as releases
+from parlata.wiring import corpus, release
 
 
 rule write_release:
     """corpus/, monolingual/, translations/ and the data card, README.md, which describes them."""
     input:
-        unpack(partial(releases.inputs, plan)),
+        tables=expand(
+            "{{results}}/{{lang}}/corpus/{pair}/{part}.tsv",
+            pair=corpus.pairs,
+            part=["train", "valid", "test"],
+        ),
+        mono="{results}/{lang}/corpus/mono.tsv",
+        task_files=release.task_files,
+        packs=lambda w: packs(w.lang),
     output:
-        folder=directory(releases.RELEASE),
+        folder=directory("{results}/{lang}/release"),
     log:
-        f"{LOGS}/write_release.log",
+        "{results}/logs/{lang}/write_release.log",
+    group:
+        site.group("scoring")
     conda:
-        ENV
+        MAIN_ENV
     resources:
-        **needs(megabytes=1000, minutes=10, megabytes_per_input_mb=2, minutes_per_input_mb=0.05),
+        **site.needs(
+            megabytes=1000, minutes=10, megabytes_per_input_mb=2, minutes_per_input_mb=0.05, grouped=True
+        ),
     params:
         job=job("report.release:write_release"),
-        lang=lambda w: w.lang,
-        tasks=partial(releases.tasks, plan),
-        sources=lambda w: releases.terms(plan.entry(w).sources),
-        test_sets=lambda w: releases.terms(plan.entry(w).test_sets),
+        lang="{lang}",
+        tasks=release.tasks,
+        sources=lambda w: release.terms(plan.entry(w).sources),
+        test_sets=lambda w: release.terms(plan.entry(w).test_sets),
     script:
-        JOB
-
-
-rule release:
-    input:
-        this_run.target(releases.release, plan.main),
+        "../workflow_scripts/run_job.py"

@@ -1,72 +1,100 @@
 # The report, and tables for a paper.
 
-from parlata.wiring import report as reports
-from parlata.wiring import systems
+from parlata.wiring import corpus, evaluate as scoring, people, report as reports
 
 
 rule report_corpus:
     """The report up to the training pairs, which needs no model."""
     input:
-        unpack(partial(reports.corpus_inputs, plan)),
+        reading=expand("{{results}}/{{lang}}/sources/{source}/reading.json", source=corpus.sources),
+        cleaning=expand("{{results}}/{{lang}}/sources/{source}/cleaning.json", source=corpus.paired_sources),
+        kept=expand("{{results}}/{{lang}}/sources/{source}/pairs.tsv", source=corpus.paired_sources),
+        rejected=expand("{{results}}/{{lang}}/sources/{source}/rejected.tsv", source=corpus.paired_sources),
+        train=expand("{{results}}/{{lang}}/corpus/{pair}/train.tsv", pair=corpus.pairs),
+        valid=expand("{{results}}/{{lang}}/corpus/{pair}/valid.tsv", pair=corpus.pairs),
+        test=expand("{{results}}/{{lang}}/corpus/{pair}/test.tsv", pair=corpus.pairs),
+        removed=expand("{{results}}/{{lang}}/corpus/{pair}/removed.tsv", pair=corpus.pairs),
+        split_notes=expand("{{results}}/{{lang}}/corpus/{pair}/split.json", pair=corpus.pairs),
+        test_set_notes=expand("{{results}}/{{lang}}/test_sets/{name}.json", name=corpus.outside_test_sets),
+        mono_notes=branch(corpus.sources, then=["{results}/{lang}/corpus/mono.json"]),
+        templates=reports.TEMPLATES,
     output:
-        page=report(reports.CORPUS_REPORT, category="{lang}", labels={"report": "corpus only"}),
-        summary=reports.CORPUS_SUMMARY,
+        page=report(
+            "{results}/{lang}/corpus/report.html", category="{lang}", labels={"report": "corpus only"}
+        ),
+        summary="{results}/{lang}/corpus/summary.json",
     log:
-        f"{LOGS}/report_corpus.log",
+        "{results}/logs/{lang}/report_corpus.log",
+    group:
+        site.group("corpus")
     conda:
-        ENV
+        MAIN_ENV
     resources:
-        **needs(megabytes=1000, minutes=10, minutes_per_input_mb=0.01),
+        **site.needs(megabytes=1000, minutes=10, minutes_per_input_mb=0.01, grouped=True),
     params:
         job=job("report.corpus:report_corpus"),
-        lang=lambda w: w.lang,
-        types=lambda w: {name: source.type for name, source in Corpora.of(plan, w).sources.items()},
-        omissions=lambda w: list(reports.absent_inputs(Corpora.of(plan, w))),
-        encoder=partial(reports.encoder_used, plan),
-        logs=lambda w: LOGS.format(**w),
+        lang="{lang}",
+        types=lambda w: {name: source.type for name, source in plan.corpora(w).sources.items()},
+        omissions=lambda w: list(plan.corpora(w).omissions()),
+        encoder=reports.encoder_used,
+        logs="{results}/logs/{lang}",
     script:
-        JOB
+        "../workflow_scripts/run_job.py"
 
 
 rule report_language:
     """One self-contained page."""
     input:
-        unpack(partial(reports.report_inputs, plan)),
+        summary="{results}/{lang}/corpus/summary.json",
+        score_tables=expand("{{results}}/{{lang}}/{table}.tsv", table=reports.score_tables),
+        test_sets=reports.test_tables,
+        sentences=expand("{{results}}/{{lang}}/scores/{task}.sentences.tsv", task=scoring.task_names),
+        score_notes=expand("{{results}}/{{lang}}/scores/{task}.json", task=scoring.task_names),
+        translations=reports.translations,
+        models=expand("{{results}}/{{lang}}/models/{model}", model=reports.scored_models),
+        ratings=people.rating_results,
+        templates=reports.TEMPLATES,
     output:
-        page=report(reports.REPORT, category="{lang}", labels={"report": "corpus, models and scores"}),
+        page=report(
+            "{results}/{lang}/report.html", category="{lang}", labels={"report": "corpus, models and scores"}
+        ),
     log:
-        f"{LOGS}/report_language.log",
+        "{results}/logs/{lang}/report_language.log",
+    group:
+        site.group("scoring")
     conda:
-        ENV
+        MAIN_ENV
     resources:
-        **needs(megabytes=1000, minutes=10),
+        **site.needs(megabytes=1000, minutes=10, grouped=True),
     params:
         job=job("report.language:report_language"),
-        compared=partial(reports.compared, plan),
-        error_metrics=partial(reports.error_metrics, plan),
-        omissions=lambda w: list(systems.omissions(plan, w.results, w.lang)),
+        compared=reports.compared,
+        error_metrics=reports.error_metrics,
+        omissions=reports.model_omissions,
         max_steps=lambda w: plan.config(w).max_steps,
-        logs=lambda w: LOGS.format(**w),
+        logs="{results}/logs/{lang}",
     script:
-        JOB
+        "../workflow_scripts/run_job.py"
 
 
 rule tabulate_scores:
     """Each table of scores as CSV and as LaTeX, and all.tex, which typesets them."""
     input:
-        scores=f"{LANG}/scores.tsv",
-        comparisons=f"{LANG}/comparisons.tsv",
-        seeds=f"{LANG}/seeds.tsv",
+        scores="{results}/{lang}/scores.tsv",
+        comparisons="{results}/{lang}/comparisons.tsv",
+        seeds="{results}/{lang}/seeds.tsv",
     output:
-        folder=directory(reports.TABLES),
+        folder=directory("{results}/{lang}/tables"),
     log:
-        f"{LOGS}/tabulate_scores.log",
+        "{results}/logs/{lang}/tabulate_scores.log",
+    group:
+        site.group("scoring")
     conda:
-        ENV
+        MAIN_ENV
     resources:
-        **needs(megabytes=500, minutes=5),
+        **site.needs(megabytes=500, minutes=5, grouped=True),
     params:
         job=job("report.paper:tabulate_scores"),
-        error_metrics=partial(reports.error_metrics, plan),
+        error_metrics=reports.error_metrics,
     script:
-        JOB
+        "../workflow_scripts/run_job.py"

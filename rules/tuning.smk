@@ -1,54 +1,63 @@
 # Tuning the aligner and examining the encoder. Ask for these by path: no named target builds them.
 
-from parlata.wiring import translations, tuning
+from parlata.wiring import align, encoder, people, tuning
 
 
 rule tune_aligner:
     """summary.json: the best thresholds, and accuracy on held-out documents. sweep.tsv: a row a setting."""
     input:
-        unpack(partial(tuning.gold_inputs, plan)),
-        encoder=plan.encoder,
-        scale=partial(translations.scale, plan),
+        gold=tuning.gold,
+        fingerprint=fingerprint(tuning.gold),
+        corrections=branch(people.has_reviews, then="{results}/{lang}/review/corrections.tsv"),
+        shard_sentences=align.all_sentences,
+        encoder=encoder.folder,
+        scale=encoder.scale,
     output:
-        summary=f"{SOURCE}/tuning/summary.json",
-        sweep=f"{SOURCE}/tuning/sweep.tsv",
-        curve=f"{SOURCE}/tuning/curve.png",
+        summary="{results}/{lang}/sources/{source}/tuning/summary.json",
+        sweep="{results}/{lang}/sources/{source}/tuning/sweep.tsv",
+        curve="{results}/{lang}/sources/{source}/tuning/curve.png",
     log:
-        f"{LOGS}/tune_aligner/{{source}}.log",
+        "{results}/logs/{lang}/tune_aligner/{source}.log",
+    benchmark:
+        "{results}/logs/{lang}/tune_aligner/{source}.benchmark.tsv"
     conda:
-        ENV
+        MAIN_ENV
     threads: 4
     resources:
-        **needs(megabytes=3000, minutes=30, megabytes_per_input_mb=50, minutes_per_input_mb=30, gpu=True),
+        **site.needs(megabytes=3000, minutes=30, megabytes_per_input_mb=50, minutes_per_input_mb=30, gpu=True),
     params:
         job=job("align.tuning:tune_aligner"),
-        name=lambda w: w.source,
-        caches=partial(tuning.caches, plan),
+        name="{source}",
+        caches=lambda w: [encoder.cache(w, shard) for shard in align.shards(w)],
         languages=plan.languages,
         thresholds=lambda w: plan.config(w).encoder.thresholds.plain(),
     script:
-        JOB
+        "../workflow_scripts/run_job.py"
 
 
 rule diagnose_encoder:
     """retrieval.tsv has a row for each other language; text_types.tsv for each type and lines joined."""
     input:
-        unpack(partial(tuning.diagnostic_inputs, plan)),
-        encoder=plan.encoder,
+        texts=tuning.diagnostic_texts,
+        types=tuning.text_types,
+        fingerprint=fingerprint(tuning.diagnostic_texts, tuning.text_types),
+        encoder=encoder.folder,
     output:
-        retrieval=f"{LANG}/diagnostics/retrieval.tsv",
-        text_types=f"{LANG}/diagnostics/text_types.tsv",
+        retrieval="{results}/{lang}/diagnostics/retrieval.tsv",
+        text_types="{results}/{lang}/diagnostics/text_types.tsv",
     log:
-        f"{LOGS}/diagnose_encoder.log",
+        "{results}/logs/{lang}/diagnose_encoder.log",
+    benchmark:
+        "{results}/logs/{lang}/diagnose_encoder.benchmark.tsv"
     conda:
-        ENV
+        MAIN_ENV
     threads: 8
     resources:
-        **needs(megabytes=4000, minutes=30, megabytes_per_input_mb=50, minutes_per_input_mb=30, gpu=True),
+        **site.needs(megabytes=4000, minutes=30, megabytes_per_input_mb=50, minutes_per_input_mb=30, gpu=True),
     params:
         job=job("align.diagnostics:diagnose_encoder"),
-        languages=partial(tuning.diagnosed_languages, plan),
-        types_column=lambda w: tuning.diagnostics(plan, w).types_column,
-        cache=lambda w: f"{w.results}/cache/{w.lang}/diagnostics.sqlite",
+        languages=tuning.diagnosed_languages,
+        types_column=lambda w: tuning.diagnostics(w).types_column,
+        cache="{results}/cache/{lang}/diagnostics.sqlite",
     script:
-        JOB
+        "../workflow_scripts/run_job.py"

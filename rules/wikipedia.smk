@@ -1,110 +1,123 @@
 # From Wikipedia's dumps to mined links and monolingual text; and the same scoring for a noisy table.
 
-from parlata.wiring import wikipedia
-from parlata.wiring.wikipedia import WHOLE, WIKI
+from parlata.planning import dumps
+from parlata.wiring import encoder, wikipedia
 
 
 rule read_wiki:
     """own.jsonl: id, revision, title and sentences of each article."""
     input:
-        dump=partial(wikipedia.dump_files, plan, "dump"),
+        dump=wikipedia.dump,
+        fingerprint=fingerprint(wikipedia.dump),
         packs=lambda w: wikipedia.reading_packs(w.lang),
     output:
-        articles=f"{WIKI}/own.jsonl",
-        notes=f"{WIKI}/own.notes.json",
+        articles="{results}/{lang}/sources/{source}/wikipedia/own.jsonl",
+        notes="{results}/{lang}/sources/{source}/wikipedia/own.notes.json",
     log:
-        f"{LOGS}/read_wiki/{{source}}.log",
+        "{results}/logs/{lang}/read_wiki/{source}.log",
+    benchmark:
+        "{results}/logs/{lang}/read_wiki/{source}.benchmark.tsv"
     conda:
-        ENV
+        MAIN_ENV
     threads: 8
     resources:
-        **needs(megabytes=3000, minutes=15, minutes_per_input_mb=0.1),
+        **site.needs(megabytes=3000, minutes=15, minutes_per_input_mb=0.1),
     params:
         job=job("sources.wikipedia.read:read_wiki"),
         language="{lang}",
         skip_categories=lambda w: plan.source(w).skip_categories,
     script:
-        JOB
+        "../workflow_scripts/run_job.py"
 
 
 rule read_partner_wiki:
     """partner.jsonl: the linked articles, like own.jsonl. article_links.tsv: id, partner_id."""
     input:
-        own_articles=f"{WIKI}/own.jsonl",
-        langlinks=lambda w: wikipedia.dump_files(plan, "langlinks", w)[0],
-        dump=partial(wikipedia.dump_files, plan, "partner_dump"),
-        indexes=partial(wikipedia.dump_files, plan, "partner_index"),
+        own_articles="{results}/{lang}/sources/{source}/wikipedia/own.jsonl",
+        langlinks=wikipedia.langlinks,
+        dump=wikipedia.partner_dump,
+        indexes=wikipedia.partner_indexes,
+        fingerprint=fingerprint(wikipedia.langlinks, wikipedia.partner_dump, wikipedia.partner_indexes),
         packs=lambda w: wikipedia.reading_packs(plan.source(w).partner),
     output:
-        articles=f"{WIKI}/partner.jsonl",
-        links=f"{WIKI}/article_links.tsv",
-        notes=f"{WIKI}/partner.notes.json",
+        articles="{results}/{lang}/sources/{source}/wikipedia/partner.jsonl",
+        links="{results}/{lang}/sources/{source}/wikipedia/article_links.tsv",
+        notes="{results}/{lang}/sources/{source}/wikipedia/partner.notes.json",
     log:
-        f"{LOGS}/read_partner_wiki/{{source}}.log",
+        "{results}/logs/{lang}/read_partner_wiki/{source}.log",
+    benchmark:
+        "{results}/logs/{lang}/read_partner_wiki/{source}.benchmark.tsv"
     conda:
-        ENV
+        MAIN_ENV
     threads: 8
     resources:
-        **needs(megabytes=3000, minutes=15, minutes_per_input_mb=0.05),
+        **site.needs(megabytes=3000, minutes=15, minutes_per_input_mb=0.05),
     params:
         job=job("sources.wikipedia.read:read_partner"),
         language=lambda w: plan.source(w).partner,
-        prefix=lambda w: wikipedia.partner_prefix(plan.source(w)),
+        prefix=lambda w: dumps.partner_prefix(plan.source(w)),
         skip_categories=lambda w: plan.source(w).skip_categories,
     script:
-        JOB
+        "../workflow_scripts/run_job.py"
 
 
 rule mine_articles:
     """A pair table whose document is the title, with partner_title, revision and partner_revision."""
     input:
-        articles=f"{WIKI}/own.jsonl",
-        partner_articles=f"{WIKI}/partner.jsonl",
-        article_links=f"{WIKI}/article_links.tsv",
-        encoder=plan.encoder,
+        articles="{results}/{lang}/sources/{source}/wikipedia/own.jsonl",
+        partner_articles="{results}/{lang}/sources/{source}/wikipedia/partner.jsonl",
+        article_links="{results}/{lang}/sources/{source}/wikipedia/article_links.tsv",
+        encoder=encoder.folder,
     output:
-        links=f"{WIKI}/mined/{{shard}}.tsv",
-        notes=f"{WIKI}/mined/{{shard}}.notes.json",
+        links="{results}/{lang}/sources/{source}/wikipedia/mined/{shard}.tsv",
+        notes="{results}/{lang}/sources/{source}/wikipedia/mined/{shard}.notes.json",
     log:
-        f"{LOGS}/mine_articles/{{source}}-{{shard}}.log",
+        "{results}/logs/{lang}/mine_articles/{source}-{shard}.log",
+    benchmark:
+        "{results}/logs/{lang}/mine_articles/{source}-{shard}.benchmark.tsv"
     conda:
-        ENV
+        MAIN_ENV
     threads: 8
     resources:
-        **needs(
+        **site.needs(
             megabytes=5000,
             minutes=30,
             megabytes_per_input_mb=8,
             minutes_per_input_mb=0.5,
             gpu=True,
-            resumes=plan.embeddings,
+            resumes=encoder.cache,
         ),
     params:
         job=job("align.mining.articles:mine_articles"),
         languages=plan.languages,
         method=lambda w: plan.source(w).method,
         shard="{shard}",
-        shards=lambda w: wikipedia.shard_count(plan.source(w)),
-        cache=plan.embeddings,
+        shards=lambda w: dumps.shard_count(plan.source(w)),
+        cache=encoder.cache,
     script:
-        JOB
+        "../workflow_scripts/run_job.py"
 
 
 rule gather_wikipedia:
     """The shards' links, best first, and each article's unmined sentences, one a line."""
     input:
-        unpack(partial(wikipedia.gathered, plan)),
-        articles=f"{WIKI}/own.jsonl",
+        shard_links=expand(
+            "{{results}}/{{lang}}/sources/{{source}}/wikipedia/mined/{shard}.tsv", shard=wikipedia.shards
+        ),
+        shard_notes=expand(
+            "{{results}}/{{lang}}/sources/{{source}}/wikipedia/{job}.notes.json", job=wikipedia.earlier_jobs
+        ),
+        articles="{results}/{lang}/sources/{source}/wikipedia/own.jsonl",
     output:
-        links=f"{SOURCE}/parts/{WHOLE}.links.tsv",
-        mono=f"{SOURCE}/parts/{WHOLE}.mono.jsonl",
-        notes=f"{SOURCE}/parts/{WHOLE}.notes.json",
+        links="{results}/{lang}/sources/{source}/parts/articles.links.tsv",
+        mono="{results}/{lang}/sources/{source}/parts/articles.mono.jsonl",
+        notes="{results}/{lang}/sources/{source}/parts/articles.notes.json",
     log:
-        f"{LOGS}/gather_wikipedia/{{source}}.log",
+        "{results}/logs/{lang}/gather_wikipedia/{source}.log",
     conda:
-        ENV
+        MAIN_ENV
     resources:
-        **needs(megabytes=1000, minutes=10, megabytes_per_input_mb=10, minutes_per_input_mb=0.1),
+        **site.needs(megabytes=1000, minutes=10, megabytes_per_input_mb=10, minutes_per_input_mb=0.1),
     params:
         job=job("sources.wikipedia.gather:gather_wikipedia"),
         language="{lang}",
@@ -112,38 +125,40 @@ rule gather_wikipedia:
         min_score=lambda w: plan.source(w).cleaning().min_score,
         max_per_template=lambda w: plan.source(w).max_mono_per_template,
     script:
-        JOB
+        "../workflow_scripts/run_job.py"
 
 
 rule rescore_parallel:
     """The table's pairs with the miner's score; the table's own score moves to given_score."""
     input:
-        table_links=f"{SOURCE}/parts/table.links.tsv",
-        table_mono=f"{SOURCE}/parts/table.mono.jsonl",
-        table_notes=f"{SOURCE}/parts/table.notes.json",
-        encoder=plan.encoder,
+        table_links="{results}/{lang}/sources/{source}/parts/table.links.tsv",
+        table_mono="{results}/{lang}/sources/{source}/parts/table.mono.jsonl",
+        table_notes="{results}/{lang}/sources/{source}/parts/table.notes.json",
+        encoder=encoder.folder,
     output:
-        links=f"{PART}.links.tsv",
-        mono=f"{PART}.mono.jsonl",
-        notes=f"{PART}.notes.json",
+        links="{results}/{lang}/sources/{source}/parts/{shard}.links.tsv",
+        mono="{results}/{lang}/sources/{source}/parts/{shard}.mono.jsonl",
+        notes="{results}/{lang}/sources/{source}/parts/{shard}.notes.json",
     log:
-        f"{LOGS}/rescore_parallel/{{source}}-{{shard}}.log",
+        "{results}/logs/{lang}/rescore_parallel/{source}-{shard}.log",
+    benchmark:
+        "{results}/logs/{lang}/rescore_parallel/{source}-{shard}.benchmark.tsv"
     wildcard_constraints:
         shard="rescored",
     conda:
-        ENV
+        MAIN_ENV
     threads: 8
     resources:
-        **needs(
+        **site.needs(
             megabytes=5000,
             minutes=30,
             megabytes_per_input_mb=50,
             minutes_per_input_mb=1,
             gpu=True,
-            resumes=plan.embeddings,
+            resumes=encoder.cache,
         ),
     params:
         job=job("align.mining.rescore:rescore_table"),
-        cache=plan.embeddings,
+        cache=encoder.cache,
     script:
-        JOB
+        "../workflow_scripts/run_job.py"

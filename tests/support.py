@@ -11,7 +11,7 @@ from filelock import FileLock
 
 from parlata import ROOT
 from parlata.config.encoder import EncoderSettings
-from parlata.wiring.plan import safe_name
+from parlata.planning.names import safe_name
 
 SHARED = ROOT.parent / "shared"
 DOWNLOADS = ROOT / "downloads"

@@ -8,7 +8,6 @@ import time
 from pathlib import Path
 
 from parlata import ROOT
-from parlata.io.files import ASIDE
 
 SNAKEFILE = """
 include: {common!r}
@@ -21,12 +20,12 @@ rule toy:
     log:
         "{{name}}.log",
     resources:
-        **needs({needs}),
+        **site.needs({needs}),
     params:
         job={{"function": "toy_jobs:{function}", "code": ""}},
         name="{{name}}",
     script:
-        JOB
+        {script!r}
 """
 # Loaded by every Python that starts. No machine that runs the tests need have a GPU, so a job that
 # is given a card is told that it works, and then computes on the CPU.
@@ -39,7 +38,10 @@ gpu.why_unusable = lambda: None if os.environ.get("CUDA_VISIBLE_DEVICES") else "
 
 def snakefile(folder, function, needs):
     common = str(ROOT / "rules" / "common.smk")
-    (folder / "Snakefile").write_text(SNAKEFILE.format(common=common, function=function, needs=needs))
+    script = str(ROOT / "workflow_scripts" / "run_job.py")
+    (folder / "Snakefile").write_text(
+        SNAKEFILE.format(common=common, script=script, function=function, needs=needs)
+    )
     return f"--snakefile={folder / 'Snakefile'}"
 
 
@@ -55,21 +57,17 @@ def attempts(folder, name):
     return [json.loads(line) for line in (folder / f"{name}.attempts").read_text().splitlines()]
 
 
-def scripted(data, name, done):
-    """Each attempt follows a letter of its name: s saves and fails, h half saves, f fails, d is done."""
+def scripted(name, done, data=()):
+    """Each attempt follows a letter of its name: f fails, d is done."""
     asked = sys.modules["__main__"].snakemake.resources
     with Path(f"{name}.attempts").open("a") as file:
         print(json.dumps([asked.mem_mb, asked.runtime]), file=file)
-    step = name[len(attempts(Path(), name)) - 1]
-    if step in "sh":
-        Path(f"{name}.saves").mkdir(exist_ok=True)
-        Path(f"{name}.saves", "state" if step == "s" else f"{ASIDE}state").write_text("saved")
-    if step != "d":
+    if name[len(attempts(Path(), name)) - 1] != "d":
         sys.exit(1)
     Path(done).touch()
 
 
-def occupy(data, name, done):
+def occupy(name, done, data=()):
     """Stays until as many jobs as the variable TOGETHER says have started."""
     started = time.time()
     Path(f"{name}.started").touch()

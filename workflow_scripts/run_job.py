@@ -1,4 +1,4 @@
-"""The script of every rule. Snakemake reruns all jobs when this file changes, so it holds no logic."""
+"""The script of every rule: it calls the function that the rule's `job` param names."""
 
 from parlata.runtime.job import run
 

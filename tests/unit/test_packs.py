@@ -2,14 +2,14 @@ import pytest
 
 from parlata.errors import ParlataError
 from parlata.io.files import short_digest
+from parlata.planning.pack_checks import check_packs
 from parlata.sources.wikipedia.conventions import Conventions
 from parlata.text.languages import language
 from parlata.text.pack_lists import pack_entries
 from parlata.text.sentences import split_sentences
 from parlata.text.spelling import respell, spaces
 from parlata.text.spelling_rules import rules_of, steps_of
-from parlata.wiring.code import spelling_packs
-from parlata.wiring.packs import check_packs
+from parlata.wiring.packs import spelling_packs
 from parlata.wiring.wikipedia import reading_packs
 
 

@@ -5,9 +5,8 @@ import pytest
 import invented
 from parlata.config.load import load_config
 from parlata.errors import ParlataError
-from parlata.wiring import systems
-from parlata.wiring.models import Models
-from parlata.wiring.plan import Plan
+from parlata.planning import systems
+from parlata.planning.models import Models
 
 BACKWARDS = {"type": "back_translation", "by": "mine"}
 
@@ -57,9 +56,10 @@ def test_a_step_is_shared_only_by_recipes_that_are_alike_up_to_it(config):
         "other-base": {"after": "short", "base": {"model": "a/b", "revision": "v2"}},
         "other-order": {"base": "a/b", "stages": [second, first]},
     }
-    models = Models(Plan(config(recipes)), "results", "uno")
+    models = Models(load_config(config(recipes)), "uno")
     shared = {name: len({*models[name].keys} & {*models["long"].keys}) for name in recipes}
     assert shared == {"short": 2, "long": 3, "other-seed": 1, "other-base": 0, "other-order": 1}
+    assert models["long"].steps == ["short", "short.stage1", "long.stage2"]
 
 
 def test_what_an_absent_source_takes_away_is_said(config):
@@ -69,9 +69,7 @@ def test_what_an_absent_source_takes_away_is_said(config):
         "needs": {"stages": [{"data": [replay]}]},
         "likes": {"stages": [{"data": [{"type": "parallel"}, replay | {"optional": True}]}]},
     }
-    plan = Plan(config(recipes, sources={"absent": absent}))
-    left_out, without = systems.omissions(plan, "results", "uno")
+    models = Models(load_config(config(recipes, sources={"absent": absent})), "uno")
+    left_out, without = systems.omissions(models)
     assert "'needs' is left out" in left_out and "'likes' goes without its partner-partner pairs" in without
-    assert [system.name for system in systems.systems_for(plan, "results", "uno", ("uno", "duo"))] == [
-        "likes"
-    ]
+    assert [system.name for system in systems.systems_for(models, ("uno", "duo"))] == ["likes"]

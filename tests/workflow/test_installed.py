@@ -12,7 +12,7 @@ from packaging.requirements import Requirement
 
 from parlata import ROOT
 from parlata.io.tables import read_table
-from parlata.wiring.environment import pins
+from parlata.runtime.environment import pins
 from support import DOWNLOADS
 
 PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
@@ -87,5 +87,8 @@ def test_a_starter_project_runs_as_it_is_and_its_model_translates(parlata, insta
     assert "Nothing to be done" in parlata("results/scn/models/small", "-n", folder=project)
     with next(installed.rglob("parlata/corpus/clean.py")).open("a") as code:
         code.write("# A new release.\n")
+    assert "Nothing to be done" in parlata("results/scn/models/small", "-n", folder=project)
+    with next(installed.rglob("parlata/runtime/methods.py")).open("a") as code:
+        code.write('METHODS["corpus.clean"] = "next"\n')
     plan = parlata("results/scn/models/small", "-n", folder=project)
     assert "rule clean_pairs" in plan and "rule read_parallel" not in plan

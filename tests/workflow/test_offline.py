@@ -2,15 +2,13 @@
 
 import shutil
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 import yaml
-from snakemake.settings.types import DeploymentMethod
 
 import invented
 import toy_jobs
-from parlata.wiring.environment import main_environment, pins
+from parlata.runtime.environment import main_environment, pins
 from server import serving
 from support import workflow
 
@@ -41,10 +39,9 @@ def test_after_fetch_no_rule_connects_and_a_missing_download_names_the_command(t
     assert "Tried to connect" in said and "run `./run fetch` or `parlata fetch`" in said
 
 
-@pytest.mark.parametrize(("methods", "written"), [(set(), 0), ({DeploymentMethod.CONDA}, 1)])
-def test_conda_is_given_the_pins_themselves(tmp_path, monkeypatch, methods, written):
+@pytest.mark.parametrize("uses_conda", [False, True])
+def test_conda_is_given_the_pins_themselves(tmp_path, monkeypatch, uses_conda):
     monkeypatch.chdir(tmp_path)
-    settings = SimpleNamespace(deployment_settings=SimpleNamespace(deployment_method=methods))
-    packages = yaml.safe_load(Path(main_environment(settings)).read_text())["dependencies"][-1]["pip"]
-    assert packages == (pins() if written else ["-r requirements.txt"])
-    assert len(list(tmp_path.iterdir())) == written
+    packages = yaml.safe_load(Path(main_environment(uses_conda)).read_text())["dependencies"][-1]["pip"]
+    assert packages == (pins() if uses_conda else ["-r requirements.txt"])
+    assert len(list(tmp_path.iterdir())) == uses_conda

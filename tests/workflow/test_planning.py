@@ -1,11 +1,12 @@
 import os
+import re
 import subprocess
 import sys
 
 import pytest
 
 from parlata import ROOT
-from parlata.wiring import code
+from parlata.runtime.methods import method_of
 from support import command, workflow
 
 # Loaded by every Python that starts, before Snakemake.
@@ -64,28 +65,18 @@ def test_a_config_that_is_not_yaml_is_refused_with_its_line(tmp_path, options):
     assert b"parlata.yaml has a mistake:\n  line 2 is not YAML" in run.stderr and run.returncode
 
 
-@pytest.mark.parametrize(
-    ("function", "depends", "does_not"),
-    [
-        ("corpus.clean:clean_pairs", "text/identify.py", "corpus/guard.py"),
-        ("corpus.training:select_pairs", "text/keys.py", "corpus/filters.py"),
-        ("models.decoder:translate_test_set", "models/vocabulary.py", "models/trainer.py"),
-    ],
-)
-def test_a_job_follows_its_own_code_only(monkeypatch, function, depends, does_not):
-    before, digest = code.job(function), code._digest
-    for edited, changes in ((depends, True), (does_not, False)):
-        monkeypatch.setattr(
-            code, "_digest", lambda path, end=edited: digest(path) + str(path.match(end) or "")
-        )
-        assert (code.job(function) != before) == changes
+def test_each_rules_function_has_a_method_and_the_closest_one_holds():
+    rules = "".join(path.read_text() for path in (ROOT / "rules").glob("*.smk"))
+    modules = re.findall(r'job\("([\w.]+):', rules)
+    assert len(modules) > 30 and all(map(method_of, modules))
+    assert method_of("models.train") != method_of("models.trainer") == method_of("models.finish")
 
 
 def test_no_stage_imports_a_later_one():
-    stages = ["text", "fetch", "sources", "align", "corpus", "models", "evaluate", "report", "wiring"]
+    stages = ["text", "fetch", "sources", "align", "corpus", "models", "evaluate", "report", "wiring", "cli"]
     for index, stage in enumerate(stages):
         for path in (ROOT / "workflow_scripts/parlata" / stage).rglob("*.py"):
-            imported = {name.split(".")[1] for name in code._imports(path) if "." in name}
+            imported = set(re.findall(r"^\s*from parlata\.(\w+)", path.read_text(), re.MULTILINE))
             assert imported.isdisjoint(stages[index + 1 :]), path
 
 
@@ -94,7 +85,10 @@ def test_jobs_run_from_a_checkout_with_a_space_in_its_path(tmp_path):
     (tmp_path / "text.txt").write_text("Bon dì.")
     config = {"languages": {"fur": {"sources": {"text": {"type": "monolingual", "path": "text.txt"}}}}}
     _, *arguments = command(tmp_path, "results/fur/sources/text/mono.jsonl", config=config)
-    subprocess.run([tmp_path / "my env/bin/python", "-m", "snakemake", *arguments], check=True)
+    environment = os.environ | {"XDG_CACHE_HOME": str(tmp_path / "cache")}
+    subprocess.run(
+        [tmp_path / "my env/bin/python", "-m", "snakemake", *arguments], check=True, env=environment
+    )
     assert "Bon dì." in (tmp_path / "results/fur/sources/text/mono.jsonl").read_text()
 
 

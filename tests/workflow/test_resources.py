@@ -32,7 +32,7 @@ def toy(tmp_path, monkeypatch):
 def planned(folder, *arguments):
     """Each rule's resources in a dry run of the demo, but for the rules that run on the login node."""
     said = workflow(folder, "demo", "-n", *arguments)
-    jobs = re.findall(r"^rule (\w+):\n(?: +.*\n)*? +resources: (.*)", said, re.MULTILINE)
+    jobs = re.findall(r"^ *rule (\w+):\n(?: +.*\n)*? +resources: (.*)", said, re.MULTILINE)
     return {
         rule: dict(item.split("=") for item in listed.split(", ")) for rule, listed in jobs if rule != "demo"
     }
@@ -63,23 +63,12 @@ def test_requests_follow_the_input_and_double_on_retry_up_to_the_limits(tmp_path
     limits = ["--resources", "mem_mb=5000", "--default-resources", "max_runtime=60"]
     toy("scripted", needs, "ffd.done", "--retries=2", *limits)
     assert toy_jobs.attempts(tmp_path, "ffd") == [[2000, 20], [4000, 40], [5000, 60]]
-    assert json.loads((tmp_path / "ffd.time.json").read_text()).keys() == {"seconds", "peak_mb"}
-
-
-def test_a_job_is_resubmitted_as_often_as_it_makes_progress_and_no_oftener(tmp_path, toy):
-    names = ("ssfssfd", "ffd", "shhd")
-    toy("scripted", RESUMING, *(f"{name}.done" for name in names), "--retries=1", "-k", succeeds=False)
-    assert [path.stem for path in tmp_path.glob("*.done")] == ["ssfssfd"]
-    assert [len(toy_jobs.attempts(tmp_path, name)) for name in names] == [7, 2, 3]
-    memory = [megabytes for megabytes, _ in toy_jobs.attempts(tmp_path, "ssfssfd")]
-    assert memory == [1000, 1000, 1000, 2000, 2000, 2000, 4000]
-    assert not (tmp_path / "ffd.time.json").exists()
 
 
 def test_without_a_profile_any_job_runs_and_none_is_retried(tmp_path, toy):
     toy("scripted", "megabytes=10**9, minutes=10**6, gpu=True", "d.done")
-    toy("scripted", RESUMING, "sd.done", succeeds=False)
-    assert len(toy_jobs.attempts(tmp_path, "sd")) == 1
+    toy("scripted", RESUMING, "fd.done", succeeds=False)
+    assert len(toy_jobs.attempts(tmp_path, "fd")) == 1
 
 
 def test_a_job_that_resumes_is_told_to_save_before_its_time_is_up(tmp_path):

@@ -1,5 +1,6 @@
 """Render a report: one file, with no script and nothing to fetch."""
 
+import csv
 import platform
 from collections import defaultdict
 from contextlib import suppress
@@ -10,7 +11,6 @@ from typing import Any, get_args
 
 from jinja2 import DictLoader, Environment, StrictUndefined
 
-from parlata.io.files import read_json
 from parlata.report.findings import Level
 from parlata.report.score_tables import rounded
 from parlata.text.languages import language
@@ -19,7 +19,7 @@ _PACKAGES = (
     *("parlata", "snakemake", "pymupdf", "mwparserfromhell", "heliport", "sentence-transformers"),
     *("torch", "transformers", "peft", "ctranslate2", "sacrebleu"),
 )
-_COST = ".time.json"
+_COST = ".benchmark.tsv"
 
 
 def write_page(page: Path, templates: list[Path], logs: Path, described: dict[str, Any]) -> None:
@@ -47,11 +47,14 @@ def write_page(page: Path, templates: list[Path], logs: Path, described: dict[st
 
 
 def _costs(logs: Path) -> list[dict[str, Any]]:
-    """Each rule's jobs as they last ran, in the order in which the rules finished."""
+    """Each costly rule's jobs as they last ran, in the order in which the rules finished."""
     finished = {}
     for path in logs.rglob(f"[!.]*{_COST}"):
         with suppress(FileNotFoundError):  # A job that starts now removes its own.
-            finished[path.stat().st_mtime, path] = read_json(path)
+            for row in csv.DictReader(path.read_text().splitlines(), delimiter="\t"):
+                # Snakemake samples memory, and has no figure for a job that ended before the first sample.
+                peak = 0 if row["max_rss"] in ("NA", "-") else round(float(row["max_rss"]))
+                finished[path.stat().st_mtime, path] = {"seconds": float(row["s"]), "peak_mb": peak}
     by_rule = defaultdict(list)
     for (_, path), cost in sorted(finished.items()):
         by_rule[path.relative_to(logs).parts[0].removesuffix(_COST)].append(cost)

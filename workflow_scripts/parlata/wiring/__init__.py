@@ -1,1 +1,4 @@
-"""What the rules need while Snakemake builds the DAG: no heavy imports, no network, no writing."""
+"""The rules' input and param functions, a module for each rule file. Each takes the job's wildcards.
+
+They run while Snakemake builds the DAG, so they import nothing heavy and touch no network.
+"""

@@ -1,189 +1,123 @@
-"""A language's models, and the steps that they are made in.
+"""For rules/models.smk."""
 
-A step is named by a digest of all that leads to it, so recipes that begin alike share their first jobs.
-"""
+from pathlib import Path
+from typing import Any
 
-import json
-from collections.abc import Iterator
-from functools import cache, cached_property
-from typing import Any, NamedTuple
-
-from parlata.config import recipe_checks
-from parlata.config.bases import Pretrained
-from parlata.config.recipes import Recipe, Stage
-from parlata.config.stage_data import BackTranslation, Denoising, StageData
-from parlata.io.files import short_digest
-from parlata.io.tables import Languages
+from parlata.config.bases import Pretrained, Scratch
+from parlata.config.recipes import Stage
+from parlata.planning.models import Model, Synthetic, Table
+from parlata.planning.names import safe_name
 from parlata.text.languages import language
-from parlata.wiring.corpora import Corpora
-from parlata.wiring.plan import LANG, Plan, Wildcards
-
-VOCABULARY = LANG + "/training/vocabularies/{key}"
-STAGE = LANG + "/training/stages/{key}"
-BACK_TRANSLATED = LANG + "/training/back_translated/{key}/{shard}.tsv"
-SYNTHETIC = LANG + "/training/synthetic/{key}"
-_SENTENCES_FOR_A_TRIAL_STEP = 32
+from parlata.wiring.packs import spelling_packs, splitting_packs
+from parlata.wiring.plan import Wildcards, plan
 
 
-def _key(*settings: Any) -> str:
-    return short_digest(json.dumps(settings, sort_keys=True))
+def model(w: Wildcards) -> Model:
+    """The job's model; for back-translation, the one that translates."""
+    return plan.models(w)[w.get("model") or synthetic(w).translator]
 
 
-class Synthetic(NamedTuple):
-    data: BackTranslation
-    direction: Languages
-
-    @property
-    def translation(self) -> dict[str, Any]:
-        """Selections that differ share this."""
-        return {"direction": self.direction, "limit": self.data.limit, "beam": self.data.beam}
-
-    @property
-    def translation_key(self) -> str:
-        return _key(self.data.by, self.data.scored_by or self.data.by, self.translation)
-
-    @property
-    def key(self) -> str:
-        return _key(self.translation_key, self.data.select.plain())
+def stage(w: Wildcards) -> Stage:
+    return model(w).recipe.stages[int(w.stage) - 1]
 
 
-class Model:
-    def __init__(self, recipe: Recipe, corpora: Corpora, lang: str) -> None:
-        self.recipe, self._corpora, self._lang = recipe, corpora, lang
-        self.pretrained = recipe.base if isinstance(recipe.base, Pretrained) else None
-
-    def parts(self, *stages: Stage) -> list[tuple[StageData, Languages]]:
-        corpora = self._corpora
-        return [
-            (data, direction)
-            for stage in stages
-            for data in stage.all_data()
-            for direction in recipe_checks.directions(data, self._lang, corpora.entry, corpora.sources)
-        ]
-
-    def table(self, data: StageData, direction: Languages) -> str:
-        if isinstance(data, Denoising):
-            return self.mono
-        if isinstance(data, BackTranslation):
-            return self._corpora.path(f"{SYNTHETIC}/train.tsv", key=Synthetic(data, direction).key)
-        return self._corpora.training_tables(data.training_set)[self.corpus(direction)]
-
-    def corpus(self, direction: Languages) -> Languages:
-        return direction if direction in self._corpora.pairs else (direction[1], direction[0])
-
-    @property
-    def mono(self) -> str:
-        return self._corpora.path(f"{LANG}/corpus/mono.tsv")
-
-    @cached_property
-    def trained(self) -> list[Languages]:
-        parts = self.parts(*self.recipe.stages)
-        return [*dict.fromkeys(direction for data, direction in parts if not isinstance(data, Denoising))]
-
-    @cached_property
-    def start(self) -> dict[str, Any]:
-        """A pretrained base is given all the entry's languages, so that every recipe can share it."""
-        pairs = (
-            [test_set.languages for test_set in self._corpora.test_sets()]
-            if self.pretrained
-            else self.trained
-        )
-        codes = dict.fromkeys([self._lang, *(code for pair in pairs for code in pair)])
-        return {
-            "base": self.recipe.base.model_dump(mode="json", exclude={"licence", "billions"}),
-            "language": self._lang,
-            "spelling": {code: self.recipe.spelling or language(code).spelling for code in codes},
-        }
-
-    @cached_property
-    def vocabulary_texts(self) -> dict[str, Any]:
-        parts = self.parts(*self.recipe.stages)
-        real = [*dict.fromkeys(self.table(*part) for part in parts if part[0].type == "parallel")]
-        tables = real if real and not self.pretrained else [*self._corpora.training_tables(None).values()]
-        reads_mono = self.pretrained or any(data.type != "parallel" for data, _ in parts)
-        return {"tables": tables} | ({"mono": self.mono} if reads_mono else {})
-
-    @cached_property
-    def keys(self) -> list[str]:
-        """The vocabulary's, and then each stage's."""
-        # Without the results folder and the languages, so that neither a move nor a test set renames them.
-        tables = [table.rpartition("/corpus/")[2] for table in self.vocabulary_texts["tables"]]
-        scratch = (
-            []
-            if self.pretrained
-            else [tables, "mono" in self.vocabulary_texts, sorted(self.start["spelling"])]
-        )
-        keys = [_key(self.start["base"], self.start["spelling"][self._lang], self.recipe.spelling, *scratch)]
-        for stage in self.recipe.stages:
-            keys.append(_key(keys[-1], self.recipe.seed, stage.plain()))
-        return keys
+def synthetic(w: Wildcards) -> Synthetic:
+    return plan.models(w).synthetic(w.synthetic)
 
 
-class Models:
-    """Every model that the entry could make, listed or not: any result's path is a target."""
-
-    def __init__(self, plan: Plan, results: str, lang: str) -> None:
-        config = plan.configs[results]
-        self.corpora = corpora = Corpora(plan, results, lang)
-        entry = corpora.entry
-        self.lacking = {
-            name: lack
-            for name in config.recipes
-            for lack in recipe_checks.lacks(name, config.recipes, lang, entry, corpora.sources)
-        }
-        self._all: dict[str, Model] = {}
-        self.seeded: dict[str, list[str]] = {}  # By recipe: its model, and those with further seeds.
-        for name, recipe in config.recipes.items():
-            if name not in self.lacking:
-                recipe = _capped(recipe_checks.with_base(recipe, entry.base), config.max_steps)
-                seeds = [seed for seed in entry.seeds if seed != recipe.seed and recipe.stages]
-                variants: dict[str, dict[str, Any]] = {name: {}}
-                variants |= {f"{name}.seed{seed}": {"seed": seed} for seed in seeds}
-                self.seeded[name] = [*variants]
-                if isinstance(recipe.base, Pretrained):
-                    variants[f"{name}.base"] = {"stages": []}
-                for variant, changes in variants.items():
-                    self._all[variant] = Model(recipe.model_copy(update=changes), corpora, lang)
-        self.listed = [name for name in dict.fromkeys(entry.models) if name not in self.lacking]
-
-    def __getitem__(self, name: str) -> Model:
-        if name not in self._all:
-            raise ValueError(self.lacking.get(name) or f"There is no recipe '{name}'.")
-        return self._all[name]
-
-    def with_key(self, key: str) -> Model:
-        return next(model for model in self._all.values() if key in model.keys)
-
-    def synthetic(self, key: str) -> Synthetic:
-        return next(found for found in self._synthetic() if key in (found.key, found.translation_key))
-
-    def _synthetic(self) -> Iterator[Synthetic]:
-        for model in self._all.values():
-            for data, direction in model.parts(*model.recipe.stages):
-                if isinstance(data, BackTranslation):
-                    yield Synthetic(data, direction)
+def base_name(base: Pretrained) -> str:
+    return safe_name("@".join(filter(None, (base.model, base.revision))))
 
 
-models_in = cache(Models)
+def base(w: Wildcards) -> Pretrained:
+    """The pretrained model that `w.base` names."""
+    bases: list[Any] = [entry.base for _, entry in plan.entries()]
+    bases += [recipe.base for config in plan.configs.values() for recipe in config.recipes.values()]
+    for found in bases:
+        if isinstance(found, Pretrained) and base_name(found) == w.base:
+            return Pretrained(model=found.model, revision=found.revision)
+    raise ValueError(f"No recipe has the base '{w.base}'.")
 
 
-def models_of(plan: Plan, wildcards: Wildcards) -> Models:
-    return models_in(plan, wildcards.results, wildcards.lang)
+def base_files(w: Wildcards) -> list[str]:
+    folder = base(w).folder
+    return [str(path) for path in sorted(folder.glob("[!.]*")) if path.is_file()] if folder else []
 
 
-def _capped(recipe: Recipe, cap: int | None) -> Recipe:
-    if not cap:
-        return recipe
+def located(w: Wildcards, name: str | None = None) -> str | list[str]:
+    """The file that says where the model's pretrained base is, if it has one."""
+    pretrained = (plan.models(w)[name] if name else model(w)).pretrained
+    return f"{plan.downloads}/bases/{base_name(pretrained)}.json" if pretrained else []
 
-    def capped_data(data: StageData) -> StageData:
-        most = cap * _SENTENCES_FOR_A_TRIAL_STEP
-        is_costly = isinstance(data, BackTranslation)
-        return data.model_copy(update={"limit": min(most, data.limit or most)}) if is_costly else data
 
-    stages = [
-        stage.model_copy(
-            update={"max_steps": min(cap, stage.max_steps or cap), "data": [*map(capped_data, stage.data)]}
-        )
-        for stage in recipe.stages
-    ]
-    return recipe.model_copy(update={"stages": stages})
+def word_list(w: Wildcards, name: str | None = None) -> str | list[str]:
+    shape, file = plan.models(w)[name or w.model].recipe.base, plan.entry(w).lexicon.words
+    return plan.local(file) if file and isinstance(shape, Scratch) and shape.desinence_bias else []
+
+
+def lemma_table(w: Wildcards, name: str | None = None) -> str | list[str]:
+    shape, file = plan.models(w)[name or w.model].recipe.base, plan.entry(w).lexicon.lemmas
+    return plan.local(file) if file and isinstance(shape, Scratch) and shape.lemma_factors else []
+
+
+def vocabulary_packs(w: Wildcards) -> list[str]:
+    codes = model(w).start["spelling"]
+    return spelling_packs(
+        *dict.fromkeys([*codes, *(one for code in codes for one in language(code).relatives)])
+    )
+
+
+def vocabulary(w: Wildcards) -> str:
+    return f"{w.results}/{w.lang}/training/vocabularies/{model(w).steps[0]}"
+
+
+def stages(w: Wildcards) -> list[str]:
+    """The names of the model's stages; for a job that trains one, of those before it."""
+    return model(w).steps[1 : int(w.stage) if w.get("stage") else None]
+
+
+def training_tables(w: Wildcards) -> list[str]:
+    return [table.path for table in model(w).training_tables(stage(w))]
+
+
+def validation_tables(w: Wildcards) -> list[str]:
+    return [table.path for table in model(w).validation_tables(stage(w))]
+
+
+def entries(tables: list[Table]) -> list[dict[str, Any]]:
+    return [{"data": table.data.plain(), "direction": table.direction} for table in tables]
+
+
+def checkpoints(w: Wildcards) -> str:
+    """The folder ends in the step's key, by which it is found again if another recipe lends its name."""
+    if w.get("stage"):
+        name, key = f"{w.model}.stage{w.stage}", model(w).keys[int(w.stage)]
+    else:
+        name, key = w.synthetic, f"{synthetic(w).translation_key}.{w.shard}"
+    folder = Path(plan.store(w), "checkpoints")
+    return str(next(folder.glob(f"*{key}"), folder / f"{name}.{key}"))
+
+
+def recipe_as_trained(w: Wildcards) -> dict[str, Any]:
+    """Without the beam, which only decoding reads."""
+    return model(w).recipe.model_dump(
+        mode="json", exclude={"beam": True, "after": True, "base": {"billions"}}
+    )
+
+
+def back_translation_packs(w: Wildcards) -> list[str]:
+    return sorted({*splitting_packs(*synthetic(w).direction), *spelling_packs(*synthetic(w).direction)})
+
+
+def back_translated_shards(w: Wildcards) -> list[str]:
+    name, count = plan.models(w).names[synthetic(w).translation_key], plan.config(w).back_translation_shards
+    return [f"{name}/{number}of{count}" for number in range(1, count + 1)]
+
+
+def megabytes(w: Wildcards, copies: float) -> float:
+    """Room for this many float32 copies of the job's model."""
+    return 2000 + 4000 * copies * model(w).billions
+
+
+def minutes(w: Wildcards, for_a_billion: float) -> float:
+    return for_a_billion * max(0.15, model(w).billions)

@@ -1,45 +1,59 @@
-"""Where each source type joins the workflow."""
-
-from collections.abc import Callable
-from typing import Any
+"""For rules/sources.smk."""
 
 from parlata.config.source import files_in
 from parlata.config.texts import AlignedText
 from parlata.io.files import COMPRESSED
-from parlata.wiring import translations, wikipedia
-from parlata.wiring.code import packs
-from parlata.wiring.plan import PART, Plan, Wildcards
+from parlata.planning.shards import Documents, document_shards
+from parlata.wiring.packs import splitting_packs
+from parlata.wiring.plan import Wildcards, plan
 
 TEXT_SUFFIXES = tuple(plain + packed for plain in (".txt", ".jsonl") for packed in ("", *COMPRESSED))
 
-# For each source type, the names of the shards that its rules write under PART.
-_SHARDS: dict[str, Callable[[Any], list[str]]] = {
-    "journal": translations.shards,
-    "documents": translations.shards,
-    "wikipedia": wikipedia.shards,
-    "parallel": lambda source: ["rescored" if source.rescore else "table"],
-    "monolingual": lambda source: ["text"],
-}
+
+def parts(w: Wildcards) -> list[str]:
+    """The names under which the rules of the source's type leave its links, text and notes in parts/."""
+    source = plan.source(w)
+    if source.type in ("journal", "documents"):
+        return list(document_shards(source))
+    if source.type == "parallel":
+        return ["rescored" if source.rescore else "table"]
+    return [{"wikipedia": "articles", "monolingual": "text"}[source.type]]
 
 
-def parts(plan: Plan, wildcards: Wildcards) -> dict[str, list[str]]:
-    """The files that `collect_source` joins."""
-    source = plan.source(wildcards)
-    prefixes = [PART.format(**wildcards, shard=shard) for shard in _SHARDS[source.type](source)]
-    return {
-        "part_links": [f"{prefix}.links.tsv" for prefix in prefixes if source.partner],
-        "part_mono": [f"{prefix}.mono.jsonl" for prefix in prefixes],
-        "part_notes": [f"{prefix}.notes.json" for prefix in prefixes],
-    }
+def paired_parts(w: Wildcards) -> list[str]:
+    return parts(w) if plan.source(w).partner else []
 
 
-def aligned_files(plan: Plan, given: AlignedText, lang: str) -> dict[str, list[str]]:
-    return {
-        "files": [plan.local(file) for file in given.path],
-        "partner_files": [plan.local(file) for file in given.partner_path],
-        "packs": packs(*given.languages(lang)),
-    }
+def table(w: Wildcards) -> AlignedText:
+    """The job's parallel source or test set."""
+    return plan.entry(w).test_sets[w.test_set] if w.get("test_set") else plan.source(w)
 
 
-def text_files(plan: Plan, wildcards: Wildcards) -> list[str]:
-    return [plan.local(file) for file in files_in(plan.source(wildcards).path, TEXT_SUFFIXES)]
+def table_files(w: Wildcards) -> list[str]:
+    return [plan.local(file) for file in table(w).path]
+
+
+def partner_files(w: Wildcards) -> list[str]:
+    return [plan.local(file) for file in table(w).partner_path]
+
+
+def text_files(w: Wildcards) -> list[str]:
+    return [plan.local(file) for file in files_in(plan.source(w).path, TEXT_SUFFIXES)]
+
+
+def shard(w: Wildcards) -> Documents:
+    return document_shards(plan.source(w))[w.shard]
+
+
+def document_files(w: Wildcards) -> list[str]:
+    return [plan.local(file) for sides in shard(w).values() for side in sides for file in side]
+
+
+def documents(w: Wildcards) -> dict[str, list[list[int]]]:
+    """For each document and side, the places of its files in `document_files`."""
+    places = iter(range(len(document_files(w))))
+    return {name: [[next(places) for _ in side] for side in sides] for name, sides in shard(w).items()}
+
+
+def reading_packs(w: Wildcards) -> list[str]:
+    return splitting_packs(*plan.languages(w), also=("compounds.txt",))

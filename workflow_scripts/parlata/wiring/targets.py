@@ -1,38 +1,69 @@
-"""What the named targets build."""
+"""What each named target builds for a language."""
 
-from parlata.config.project import Config
+import sys
+
+from parlata.config.recipe_checks import helpers
 from parlata.config.wikipedia import WikipediaSource
-from parlata.wiring import people, systems, wikipedia
-from parlata.wiring.corpora import Corpora
-from parlata.wiring.plan import LANG, Plan, available
-from parlata.wiring.report import CORPUS_REPORT, REPORT, TABLES
-from parlata.wiring.scoring import comet_folder
+from parlata.planning import dumps
+from parlata.planning.corpora import available
+from parlata.planning.rating import rated_tasks
+from parlata.wiring import corpus, encoder, evaluate, models, people
+from parlata.wiring.plan import Language, plan
 
 
-def corpora(plan: Plan, config: Config, lang: str) -> list[str]:
-    found = Corpora(plan, config.results, lang)
-    return [*found.everything(), found.path(CORPUS_REPORT)] if found.sources else []
+def _paths(w: Language, *names: str) -> list[str]:
+    return [f"{w.results}/{w.lang}/{name}" for name in names]
 
 
-def everything(plan: Plan, config: Config, lang: str) -> list[str]:
-    found = Corpora(plan, config.results, lang)
-    scored = [found.path(f"{LANG}/scores.tsv"), found.path(TABLES)] if found.test_sets() else []
-    built = [*corpora(plan, config, lang), *scored]
-    return [*built, *people.results(plan, config.results, lang), found.path(REPORT)] if built else []
+def corpora(w: Language) -> list[str]:
+    found = plan.corpora(w)
+    tables = [
+        path for name in (None, *found.entry.training_sets) for path in found.training_tables(name).values()
+    ]
+    return [*tables, *_paths(w, "corpus/mono.tsv", "corpus/report.html")] if found.sources else []
 
 
-def downloads(plan: Plan, config: Config, lang: str) -> list[str]:
-    entry = config.languages[lang]
-    sources = available(entry.sources).values()
+def everything(w: Language) -> list[str]:
+    built = corpora(w) + (_paths(w, "scores.tsv", "tables") if plan.corpora(w).tasks else [])
+    return [*built, *people.rating_results(w), *_paths(w, "report.html")] if built else []
+
+
+def release(w: Language) -> list[str]:
+    return _paths(w, "release") if corpus.sources(w) else []
+
+
+def exports(w: Language) -> list[str]:
+    return _paths(w, *(f"exports/{name}" for name in plan.models(w).listed))
+
+
+def review(w: Language) -> list[str]:
+    return _sheets(w, "review", corpus.paired_sources(w), "no source has pairs")
+
+
+def rating(w: Language) -> list[str]:
+    names = [task.name for task in rated_tasks(plan.models(w))]
+    return _sheets(w, "rating", names, "no system translates into the language") + people.rating_results(w)
+
+
+def _sheets(w: Language, kind: str, names: list[str], lack: str) -> list[str]:
+    folder = f"{plan.store(w)}/{kind}"
+    where = f"The sheets to send go to {folder}/outgoing. Put filled ones in {folder}/returned."
+    print(f"{w.lang}: {where if names else f'There are no {kind} sheets to make: {lack}.'}", file=sys.stderr)
+    return _paths(w, *(f"{kind}/sheets/{name}.tsv" for name in names))
+
+
+def downloads(w: Language) -> list[str]:
+    entry, sources = plan.entry(w), plan.corpora(w).sources.values()
     inputs = filter(
         None, (*sources, *available(entry.test_sets).values(), entry.diagnostics, entry.evaluation)
     )
     paths = [plan.local(file) for given in inputs for _, file in given.files() if file.url]
-    if entry.evaluation.comet:
-        paths.append(comet_folder(plan, entry.evaluation.comet))
-    for source in sources:
-        if isinstance(source, WikipediaSource):
-            paths += wikipedia.downloads(plan, lang, source)
-    paths += systems.downloads(plan, config, lang)
+    for wiki in (source for source in sources if isinstance(source, WikipediaSource)):
+        paths += dumps.to_download(wiki, w.lang, plan.downloads).values()
+    names = [*plan.models(w).listed]
+    for name in names:
+        names += helpers(plan.models(w)[name].recipe)
+        needed = (file(w, name) for file in (models.located, models.word_list, models.lemma_table))
+        paths += (path for path in needed if isinstance(path, str))
     embeds = entry.diagnostics or any(source.needs_encoder for source in sources)
-    return paths + ([plan.encoder_folder(config)] if embeds else [])
+    return [*dict.fromkeys(paths), *evaluate.comet_folder(w), *([encoder.folder(w)] if embeds else [])]

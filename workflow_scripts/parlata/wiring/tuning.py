@@ -1,59 +1,36 @@
-"""Inputs of the rules that tune the aligner and examine the encoder."""
-
-from types import SimpleNamespace
+"""For rules/tuning.smk."""
 
 from parlata.config.diagnostics import Diagnostics
-from parlata.config.translations import DocumentsSource, JournalSource
 from parlata.errors import ParlataError
-from parlata.wiring import people, translations
-from parlata.wiring.plan import Plan, Wildcards
+from parlata.wiring import align, people
+from parlata.wiring.plan import Wildcards, plan
 
 
-def gold_inputs(plan: Plan, wildcards: Wildcards) -> dict[str, str | list[str]]:
-    gold = getattr(plan.source(wildcards), "gold", None)
-    known = people.corrections(plan, wildcards) | ({"gold": plan.local(gold)} if gold else {})
-    sentences = shard_sentences(plan, wildcards)
-    if not known or not sentences:
+def gold(w: Wildcards) -> str | list[str]:
+    table = getattr(plan.source(w), "gold", None)
+    if not (table or people.has_reviews(w)) or not align.shards(w):
         raise ParlataError(
-            f"To tune on '{wildcards.source}', a journal or documents source, "
+            f"To tune on '{w.source}', a journal or documents source, "
             "give it a 'gold' table or return a review sheet."
         )
-    return {**known, "shard_sentences": sentences}
+    return plan.local(table) if table else []
 
 
-def shard_sentences(plan: Plan, wildcards: Wildcards) -> list[str]:
-    """The source's documents as they were read; none unless it is a journal or documents."""
-    if not isinstance(plan.source(wildcards), JournalSource | DocumentsSource):
-        return []
-    return [f"{translations.read_prefix(plan, shard)}.sentences.jsonl" for shard in _shards(plan, wildcards)]
-
-
-def caches(plan: Plan, wildcards: Wildcards) -> list[str]:
-    """Those that aligning uses, so that nothing is embedded again."""
-    return [plan.embeddings(shard) for shard in _shards(plan, wildcards)]
-
-
-def _shards(plan: Plan, wildcards: Wildcards) -> list[Wildcards]:
-    return [SimpleNamespace(**wildcards, shard=name) for name in translations.shards(plan.source(wildcards))]
-
-
-def diagnostics(plan: Plan, wildcards: Wildcards) -> Diagnostics:
-    given = plan.entry(wildcards).diagnostics
-    if given is None or wildcards.lang not in given.texts:
-        raise ParlataError(
-            f"Give languages.{wildcards.lang}.diagnostics.texts a file for '{wildcards.lang}'."
-        )
+def diagnostics(w: Wildcards) -> Diagnostics:
+    given = plan.entry(w).diagnostics
+    if given is None or w.lang not in given.texts:
+        raise ParlataError(f"Give languages.{w.lang}.diagnostics.texts a file for '{w.lang}'.")
     return given
 
 
-def diagnosed_languages(plan: Plan, wildcards: Wildcards) -> list[str]:
+def diagnosed_languages(w: Wildcards) -> list[str]:
     """The entry's own language first."""
-    return sorted(diagnostics(plan, wildcards).texts, key=lambda code: code != wildcards.lang)
+    return sorted(diagnostics(w).texts, key=lambda code: code != w.lang)
 
 
-def diagnostic_inputs(plan: Plan, wildcards: Wildcards) -> dict[str, list[str]]:
-    given = diagnostics(plan, wildcards)
-    return {
-        "texts": [plan.local(given.texts[code]) for code in diagnosed_languages(plan, wildcards)],
-        "types": [plan.local(given.types)] if given.types else [],
-    }
+def diagnostic_texts(w: Wildcards) -> list[str]:
+    return [plan.local(diagnostics(w).texts[code]) for code in diagnosed_languages(w)]
+
+
+def text_types(w: Wildcards) -> list[str]:
+    return [plan.local(types)] if (types := diagnostics(w).types) else []

@@ -1,0 +1,162 @@
+"""What happens around a whole run: locking, clearing what is stale, and saying how it went."""
+
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from parlata.config.project import Config
+from parlata.errors import ParlataError
+from parlata.io.files import ASIDE, remove
+from parlata.planning import systems
+from parlata.report.closing import failures, language_summary, score_summary
+from parlata.runtime import fingerprints, orphans
+from parlata.runtime.disk import disk_trouble
+from parlata.wiring.plan import Language, Wildcards, plan
+
+_CORPUS_REPORT = "corpus/report.html"
+# The folders of a language's results that releases and exports are made from.
+_SHARED_FROM = ("sources", "test_sets", "corpus", "models", "translations", "scores")
+
+
+def target(
+    files: Callable[[Language], list[str]], config: Config, *languages: str
+) -> Callable[[Wildcards], list[str]]:
+    """A named target's input function. It says what will be left out, in a dry run too."""
+
+    @cache
+    def announced() -> list[str]:
+        chosen = [Language(config.results, lang) for lang in languages or config.languages]
+        for language in chosen:
+            for omission in _omissions(language):
+                _say(f"{language.lang}: {omission}")
+        try:
+            return [path for language in chosen for path in files(language)]
+        except ParlataError as error:
+            sys.exit(str(error))
+
+    return lambda wildcards: announced()
+
+
+class Hooks:
+    """The workflow's `onstart`, `onsuccess` and `onerror`. They read Snakemake's jobs and change none."""
+
+    def __init__(self, workflow: Any) -> None:
+        self._workflow = workflow
+        self._locks: list[FileLock] = []
+        self._started = time.time()
+
+    def start(self) -> None:
+        orphans.mark_run()
+        folders = sorted({language.results for language in self._languages()})
+        try:
+            for results in folders:
+                self._lock(results)
+                fingerprints.claim(results)
+            for language in self._languages():
+                self._prepare(language)
+        except OSError as error:
+            if message := disk_trouble(error, [Path(results, ".lock") for results in folders]):
+                sys.exit(f"Error: {message}")
+            raise
+
+    def succeed(self) -> None:
+        for language in self._languages():
+            _say(f"\n{language.lang}: results are in {plan.corpora(language).folder}")
+            for line in self._summary(language):
+                _say(f"  {line}")
+        if any(language.results == plan.demo.results for language in self._languages()):
+            _say(
+                f"\nThe demo's results are in {Path(plan.demo.results).resolve()}. "
+                "A sample this small gives toy scores: they show that the workflow runs, and nothing else."
+            )
+
+    def fail(self) -> None:
+        for language in self._languages():
+            _drop_broken_link(Path(plan.corpora(language).folder, "report.html"))
+        logs = [Path(log) for job in self._workflow.dag.jobs for log in job.log]
+        for failure in failures(logs, self._started):
+            _say(f"\nError: {failure}")
+
+    def _lock(self, results: str) -> None:
+        """Snakemake's own lock would outlive a killed run."""
+        self._locks.append(FileLock(Path(results, ".lock")))
+        try:
+            self._locks[-1].acquire(timeout=0)
+        except Timeout:
+            sys.exit(f"Another run is writing to {results}. Wait for it, or choose another 'results' folder.")
+
+    def _prepare(self, language: Language) -> None:
+        folder = Path(plan.corpora(language).folder)
+        for leftover in list(folder.rglob(f"{ASIDE}*")):
+            remove(leftover)
+        coming = self._outputs(language, self._workflow.dag.needrun_jobs())
+        self._withdraw_stale(language, coming)
+        # The link is older than the corpus's summary, so the whole report replaces it when that is asked for.
+        if folder / _CORPUS_REPORT in coming and not os.path.lexists(folder / "report.html"):
+            folder.mkdir(parents=True, exist_ok=True)
+            (folder / "report.html").symlink_to(_CORPUS_REPORT)
+
+    def _withdraw_stale(self, language: Language, coming: set[Path]) -> None:
+        """What was made for sharing must not outlive the results or the permissions that it came from."""
+        folder = Path(plan.corpora(language).folder)
+        if not any(path.exists() and path.relative_to(folder).parts[0] in _SHARED_FROM for path in coming):
+            return
+        current = self._outputs(language, self._workflow.dag.jobs) - coming
+        for path in [*folder.glob("release"), *folder.glob("exports/*")]:
+            if path not in current:
+                remove(path)
+                if path not in coming:
+                    again = "release" if path.parent == folder else "export"
+                    _say(f"{language.lang}: {path} was out of date and is removed. `{again}` makes it anew.")
+
+    def _summary(self, language: Language) -> Iterator[str]:
+        corpora, built = plan.corpora(language), self._outputs(language, self._workflow.dag.jobs)
+        folder = Path(corpora.folder)
+        yield from _omissions(language)
+        pairs = map("-".join, corpora.pairs)
+        yield from language_summary(folder, corpora.sources, pairs, corpora.entry.test_sets)
+        if folder / "scores.tsv" in built:
+            yield from score_summary(folder)
+        reports = [folder / name for name in ("report.html", _CORPUS_REPORT) if folder / name in built]
+        yield from (f"report: {path}" for path in reports[:1])
+        handouts = {
+            "review/sheets": f"sheets to send: {corpora.store}/review/outgoing",
+            "rating/sheets": f"sheets to send: {corpora.store}/rating/outgoing",
+            "release": f"release: {folder}/release",
+            "exports": f"exported models: {folder}/exports",
+        }
+        for place, line in handouts.items():
+            if any(path.is_relative_to(folder / place) for path in built):
+                yield line
+
+    def _outputs(self, language: Language, jobs: Any) -> set[Path]:
+        paths = (Path(path) for job in jobs if _language_of(job) == language for path in job.output)
+        return {path for path in paths if path.is_relative_to(plan.corpora(language).folder)}
+
+    def _languages(self) -> list[Language]:
+        """Those that this run is about."""
+        return sorted({language for job in self._workflow.dag.jobs if (language := _language_of(job))})
+
+
+def _language_of(job: Any) -> Language | None:
+    names = job.wildcards_dict or {}
+    return Language(names["results"], names["lang"]) if {"results", "lang"} <= names.keys() else None
+
+
+def _drop_broken_link(path: Path) -> None:
+    if path.is_symlink() and not path.exists():
+        path.unlink()
+
+
+def _omissions(language: Language) -> list[str]:
+    return [*plan.corpora(language).omissions(), *systems.omissions(plan.models(language))]
+
+
+def _say(line: str) -> None:
+    print(line, file=sys.stderr)

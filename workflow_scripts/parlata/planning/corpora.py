@@ -1,0 +1,99 @@
+"""Which corpora and test sets a language has."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from parlata.config.base import DRAWN_TEST
+from parlata.config.project import Config
+from parlata.config.source import Input
+from parlata.io.tables import Languages
+
+AnyInput = TypeVar("AnyInput", bound=Input)
+
+
+class TestSet(NamedTuple):
+    name: str
+    languages: Languages
+    table: str
+
+
+class Task(NamedTuple):
+    """A test set in one direction."""
+
+    test_set: TestSet
+    direction: Languages
+
+    @property
+    def name(self) -> str:
+        return f"{self.test_set.name}.{'-'.join(self.direction)}"
+
+
+def available(inputs: Mapping[str, AnyInput]) -> dict[str, AnyInput]:
+    """Without the optional ones whose files are absent."""
+    return {name: given for name, given in inputs.items() if not (given.optional and any(given.absences()))}
+
+
+def store_of(config: Config) -> str:
+    """The folder for what must outlive the results."""
+    results = Path(config.results)
+    return config.store or f"{results.resolve() if results.name in ('', '..') else results}-store"
+
+
+class Corpora:
+    """One language's corpora, less the optional sources and test sets that are absent."""
+
+    def __init__(self, config: Config, lang: str) -> None:
+        self.lang, self.entry = lang, config.languages[lang]
+        self.folder, self.store = f"{config.results}/{lang}", f"{store_of(config)}/{lang}"
+        self.sources = available(self.entry.sources)
+        # Both orders of two languages are one corpus, with the entry's own language first.
+        self.pairs: dict[Languages, list[str]] = {}
+        for name, source in self.sources.items():
+            if languages := source.languages(lang):
+                flip = languages[1] == lang or languages[::-1] in self.pairs
+                self.pairs.setdefault((languages[1], languages[0]) if flip else languages, []).append(name)
+        self.outside = [
+            TestSet(name, given.languages(lang), f"{self.folder}/test_sets/{name}.tsv")
+            for name, given in available(self.entry.test_sets).items()
+        ]
+        drawn = [TestSet(DRAWN_TEST, pair, self.table(pair, "test.tsv")) for pair in self.pairs]
+        self.test_sets = [*drawn, *self.outside]
+        self.tasks = [
+            Task(test_set, direction)
+            for test_set in self.test_sets
+            for direction in (test_set.languages, test_set.languages[::-1])
+        ]
+
+    def table(self, pair: Languages, name: str) -> str:
+        return f"{self.folder}/corpus/{'-'.join(pair)}/{name}"
+
+    def held_out(self) -> dict[str, str]:
+        """Every table that training must not give away, by name."""
+        drawn = {
+            f"{'-'.join(pair)} {part}": self.table(pair, f"{part}.tsv")
+            for pair in self.pairs
+            for part in ("test", "valid")
+        }
+        return drawn | {test_set.name: test_set.table for test_set in self.outside}
+
+    def training_sources(self, pair: Languages, training_set: str | None) -> list[str]:
+        if pair not in self.pairs:
+            raise ValueError(f"No source of {self.lang} gives {'-'.join(pair)} pairs.")
+        names = self.pairs[pair]
+        return [name for name in names if not training_set or name in self.entry.training_sets[training_set]]
+
+    def training_tables(self, training_set: str | None) -> dict[Languages, str]:
+        file = f"train.{training_set}.tsv" if training_set else "train.tsv"
+        return {
+            pair: self.table(pair, file) for pair in self.pairs if self.training_sources(pair, training_set)
+        }
+
+    def omissions(self) -> Iterator[str]:
+        """What the config asks for and this machine lacks."""
+        for kind, inputs in (("source", self.entry.sources), ("test set", self.entry.test_sets)):
+            for name, given in inputs.items():
+                for _, absence in list(given.absences())[:1]:
+                    yield f"The optional {kind} '{name}' is left out: {absence}"
+        if not self.sources:
+            yield "None of its sources is on this machine, so there is no corpus to build."

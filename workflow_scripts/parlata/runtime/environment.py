@@ -1,0 +1,55 @@
+"""The Python that jobs run in."""
+
+import os
+import re
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import yaml
+
+from parlata import ROOT
+from parlata.io.files import read_lines, short_digest, write_lines, written_aside
+
+ENVS = ROOT / "envs"
+_SPECIAL_TO_A_SHELL = re.compile(r"""[\s'"`$&;|<>()\\]""")
+
+
+def pins() -> list[str]:
+    return [line for line in read_lines(ENVS / "requirements.txt") if not line.startswith("#")]
+
+
+def main_environment(uses_conda: bool) -> str:
+    """envs/main.yaml; under `--sdm conda`, a copy with the pins written out.
+
+    Snakemake builds from a copy of the one file, and builds anew only when that file changes.
+    """
+    if not uses_conda:
+        return str(ENVS / "main.yaml")
+    environment = yaml.safe_load((ENVS / "main.yaml").read_bytes())
+    environment["dependencies"][-1]["pip"] = pins()
+    text = yaml.safe_dump(environment)
+    path = Path(".snakemake", "parlata", f"main-{short_digest(text)}.yaml").absolute()
+    if not path.exists():
+        with written_aside(path) as aside:
+            write_lines(aside, [text])
+    return str(path)
+
+
+def restart_if_path_needs_quotes(started_in: str) -> None:
+    """Snakemake puts Python's path into shell commands unquoted, which fails in a folder with a space.
+
+    So the command starts again, through a link to the environment. A cluster's nodes see the home folder.
+    """
+    if not _SPECIAL_TO_A_SHELL.search(sys.executable):
+        return
+    for folder in (Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"), None):
+        link = (folder or Path(tempfile.mkdtemp())) / "parlata" / short_digest(sys.prefix)
+        python = link / Path(sys.executable).relative_to(sys.prefix)
+        with suppress(OSError):
+            link.parent.mkdir(parents=True, exist_ok=True)
+            link.symlink_to(sys.prefix)
+        if python.exists() and not _SPECIAL_TO_A_SHELL.search(str(python)):
+            os.chdir(started_in)
+            os.execv(python, [str(python), *sys.orig_argv[1:]])
