@@ -16,6 +16,8 @@ _SPACES = regex.compile(r"(?:(?!(?<=\p{Mongolian})\u202f\p{Mongolian})[\s\x1c-\x
 
 def tidy(text: str) -> str:
     """The text as printed, in NFC, on one line and with single spaces."""
+    if text.isprintable() and "  " not in text:  # Most text, and three times as quick.
+        return unicodedata.normalize("NFC", text).strip(" ")
     text = _INVISIBLE.sub("", text)
     if "\u200b" in text:
         text = _STRAY_ZERO_WIDTH.sub("", text)
