@@ -3,6 +3,7 @@
 import re
 
 from ftfy import TextFixerConfig, fix_text
+from ftfy.chardata import CHARMAP_ENCODINGS
 
 from parlata.io.notes import Notes
 from parlata.text.tidy import tidy
@@ -19,8 +20,12 @@ _FIXES = TextFixerConfig(
     explain=False,
 )
 _ENTITY = re.compile(r"&#?\w+;")
-# Mojibake turns one letter into two or more. Most texts have no such run, and ftfy is slow.
-_SUSPECT = re.compile(r"[^\x00-\x7f](?:[^\x00-\x7f]|(?<=[\x80-\x9f])|(?<=Ã) )")
+# ftfy is slow, so it gets only texts with what could be two bytes of one UTF-8 letter, read apart.
+_FIRST, _NEXT = (
+    "".join(bytes(values).decode(encoding) for encoding in CHARMAP_ENCODINGS)
+    for values in (range(0xC2, 0xF5), range(0x80, 0xC0))
+)
+_SUSPECT = re.compile(rf"[{_FIRST}\x80-\x9f](?:[{_NEXT}]|(?<=[\x80-\x9f])|(?<=Ã) )")
 # ftfy takes this for a damaged space, but it is a word in Sicilian, Welsh and other languages.
 _A_CIRCUMFLEX = re.compile(r"(?<![^\s\"'(«“‘])Â ")
 

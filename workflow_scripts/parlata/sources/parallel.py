@@ -109,8 +109,9 @@ def read_entries(
     entries = (
         read_line_files(files, partner_files, request) if partner_files else read_pair_files(files, request)
     )
+    rows = notes.counts["rows"]
     for entry in entries:
-        has_text = any(map(any, entry.versions))
-        notes.count("rows", "read" if has_text else "no_text")
+        has_text = any(entry.versions[0]) or any(entry.versions[1])
+        rows["read" if has_text else "no_text"] += 1
         if has_text:
             yield entry

@@ -13,7 +13,6 @@ _TAG = re.compile(
 _BREAKS = {"br", "p", "li", "hr", "div", "tr", "td"}
 _ACCELERATOR = re.compile(r"[_&](?=[^\W_])|&(?=\.\.\.|…)|~(?=[^\W\d_])")
 _IN_BRACKETS = re.compile(r" ?\([_&~][A-Za-z0-9]\)")  # As in 開く(_O).
-_SUSPECT = re.compile(r"[<_&~]")
 _LONGEST_LABEL = 10  # Words.
 # Elements of TMX and XLIFF that hold the original file's codes, and not text.
 _CODES = {"bpt", "ept", "it", "ph", "ut"}
@@ -21,8 +20,6 @@ _CODES = {"bpt", "ept", "it", "ph", "ut"}
 
 def segment_text(element: Any) -> str:
     """The text of a TMX or XLIFF segment."""
-    if not len(element):
-        return element.text or ""
     parts = [element.text or ""]
     for child in element:
         if child.tag.rpartition("}")[2] not in _CODES:
@@ -35,7 +32,8 @@ def segment_text(element: Any) -> str:
 def as_shown(text: str, translation: str, notes: Notes) -> tuple[str, str]:
     """Both sides, mended and tidy. Placeholders such as `%s` stay, since a translator must keep them."""
     texts = mended(text, notes), mended(translation, notes)
-    if not _SUSPECT.search(texts[0] + texts[1]):
+    both = texts[0] + texts[1]
+    if not ("<" in both or "_" in both or "&" in both or "~" in both):
         return texts
     plain = _without_tags(texts[0]), _without_tags(texts[1])
     shown = _without_accelerator(*plain), _without_accelerator(*plain[::-1])
