@@ -33,7 +33,7 @@ _A_CIRCUMFLEX = re.compile(r"(?<![^\s\"'(«“‘])Â ")
 def mended(text: str, notes: Notes) -> str:
     """The tidy text. Mending comes first, because tidying removes characters that mojibake is made of."""
     has_entity = "&" in text and _ENTITY.search(text)
-    if has_entity or (not text.isascii() and _SUSPECT.search(text)):
+    if has_entity or "\x1b" in text or (not text.isascii() and _SUSPECT.search(text)):
         fixed = "Â ".join(fix_text(part, _FIXES) for part in _A_CIRCUMFLEX.split(text))
         if fixed != text:
             notes.count("texts mended", "HTML entities" if has_entity else "mojibake")

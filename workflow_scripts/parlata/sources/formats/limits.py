@@ -64,9 +64,10 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_whole(path: Path) -> str:
-    """UTF-8 text, with any line ends made line feeds."""
-    read_bytes(path)  # For its limits.
-    return "\n".join(read_lines(path))
+    """UTF-8 text for a parser of markup, which knows only line feeds and plain spaces."""
+    for _ in chunks(path, MAX_IN_MEMORY):
+        pass
+    return "\n".join(read_lines(path)).replace("\r", "\n").replace("\xa0", " ").replace("\0", "")
 
 
 def read_package(path: Path) -> BytesIO:
@@ -97,7 +98,9 @@ def checked_xml(path: Path) -> Iterator[None]:
         # Only the message tells a limit from a mistake.
         is_limit = any(sign in error.msg for sign in ("XML_PARSE_HUGE", "amplification", "limit"))
         cause = "goes past the limits on XML's size and nesting" if is_limit else "is not well-formed XML"
-        raise ParlataError(f"{path} {cause}: {error.msg.partition(', use XML_')[0]}.") from error
+        raise ParlataError(
+            f"{path} {cause}: {' '.join(error.msg.partition(', use XML_')[0].split())}."
+        ) from error
 
 
 def parse_xml(content: bytes) -> Any:

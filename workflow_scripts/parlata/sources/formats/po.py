@@ -1,6 +1,7 @@
 """gettext's PO files."""
 
 import gettext
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -19,12 +20,18 @@ _SEVERAL = 7  # A count that takes a language's ordinary plural, and not its dua
 
 
 def read_pairs(path: Path, request: Request) -> Iterator[Entry]:
+    # The parser takes the first line's ending for all, and drops what follows another.
+    content = b"\n".join([*read_bytes(path).splitlines(), b""])
     try:
-        catalogue = pofile.parsestring(read_bytes(path))
+        catalogue = pofile.parsestring(content)
         header = catalogue.parseheader()
         form_for = gettext.c2py((catalogue.getheaderplural()[1] or "n != 1").strip("; "))
     except (ValueError, LookupError) as error:
         raise ParlataError(f"{path} is not a sound PO file: {error}") from error
+    if not (written := len(re.findall(rb"(?m)^\s*msgid[ \t\"]", content))):
+        raise ParlataError(f"{path} holds no messages.")
+    if (parsed := sum(not unit.isobsolete() for unit in catalogue.units)) < written:
+        raise ParlataError(f"{path} is not a sound PO file: it breaks off after message {parsed}.")
     # gettext's messages are in English unless the file says otherwise.
     side = source_side(path, header.get("X-Source-Language", "en"), header.get("Language", ""), request)
     for number, unit in enumerate((unit for unit in catalogue.units if not unit.isheader()), start=1):
