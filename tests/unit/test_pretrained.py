@@ -114,6 +114,35 @@ def test_a_language_with_no_token_and_no_relatives_is_an_error(nllb, tmp_path, m
         Project(tmp_path, nllb, ("snc", "ita"))
 
 
+@pytest.mark.parametrize(
+    ("code", "text", "token", "starts_from"),
+    [
+        ("zho", "這個國家的語言", "zho_Hant", None),
+        ("bjn", "ميديا ساتمڤت", "bjn_Arab", None),
+        ("tzm", "azul fellawen", "tzm_Latn", "tzm_Tfng"),
+    ],
+)
+def test_a_languages_token_has_the_script_of_its_text(
+    nllb, tmp_path, monkeypatch, code, text, token, starts_from
+):
+    monkeypatch.setitem(tiny_models.WORDS, code, tiny_models.WORDS["pms"])
+    folder = Project(tmp_path, nllb, (code, "ita"), [Pair(text, "volpe")]).vocabulary
+    record, vocabulary = read_json(folder / "training.json"), Vocabulary.of_folder(folder)
+    assert record["tokens"] == {code: token, "ita": "ita_Latn"}
+    assert record["added_tokens"] == ([token] if starts_from else [])
+    assert not starts_from or vocabulary.tokens(record["rows_from"][0]) == [starts_from]
+    assert vocabulary.tokens(vocabulary.openings(("khm", "ita"))[0]) == ["khm_Khmr"]
+
+
+def test_a_new_vocabulary_names_the_script_and_keeps_its_zero_width_spaces(tmp_path, monkeypatch):
+    monkeypatch.setitem(tiny_models.WORDS, "khm", tiny_models.WORDS["pms"])
+    text = "ខ្ញុំ\u200bទៅ\u200bផ្សារ។"
+    vocabulary = Vocabulary.of_folder(Project(tmp_path, {}, ("khm", "ita"), [Pair(text, "volpe")]).vocabulary)
+    [example] = vocabulary.encode([TextPair(text, "", ("khm", "ita"))])
+    tokens = vocabulary.tokens(example.source)
+    assert (tokens[0], vocabulary.decode(tokens)) == ("khm_Khmr", text)
+
+
 def test_zero_shot_writes_the_language_that_is_asked_for(nllb, tmp_path):
     folder = Project(tmp_path, nllb, ("scn", "eng")).finish()
     decoder, made = Decoder(folder, 1), pairs(("scn", "eng"), 20, seed=9, end=".")

@@ -14,9 +14,11 @@ from parlata.models.lexicon import read_words
 from parlata.models.subwords import MARKS, learn_tokenizer, vocabulary_size
 from parlata.models.vocabulary import RECORD, Conventions
 from parlata.text.languages import language
+from parlata.text.scripts import writing_system
 from parlata.text.spelling import Space, respell
 
 log = logging.getLogger(__name__)
+_SAMPLE = 2000  # Lines that show a language's script.
 
 
 class VocabularySettings(BaseModel):
@@ -43,6 +45,7 @@ def prepare_vocabulary(
         texts.get(row["language"], []).append(row["text"])
     texts = {code: respell(lines, code, start.spelling[code]) for code, lines in texts.items()}
     everything = [text for lines in texts.values() for text in lines]
+    scripts = {code: writing_system(lines[:: 1 + len(lines) // _SAMPLE]) for code, lines in texts.items()}
 
     if isinstance(start.base, Pretrained) and located:
         # It imports torch, which would take most of a small vocabulary's time.
@@ -51,7 +54,7 @@ def prepare_vocabulary(
         found = read_json(located)
         letters = {*MARKS}.union(*everything)
         letters |= {other for letter in letters for other in letter.upper() + letter.lower()}
-        record = extend_tokenizer(base_folder(located), start.base.prefix, [*texts], letters, folder)
+        record = extend_tokenizer(base_folder(located), start.base.prefix, scripts, letters, folder)
         record["base"] = {key: found[key] for key in ("name", "revision", "licence")}
         log.info("Added the tokens %(added_tokens)s and the characters %(added_characters)s", record)
     elif isinstance(start.base, Scratch):
@@ -59,7 +62,7 @@ def prepare_vocabulary(
         if words:
             listed = respell(read_words(words), start.language, start.spelling[start.language])
             everything += dict.fromkeys(listed)
-        tokens = {code: language(code).token for code in texts}
+        tokens = {code: language(code).token_in(script) for code, script in scripts.items()}
         tokenizer = learn_tokenizer(everything, [*tokens.values()], size)
         tokenizer.save_pretrained(folder)
         save_words(folder, texts)

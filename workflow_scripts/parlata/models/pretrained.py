@@ -3,7 +3,8 @@
 import logging
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -28,9 +29,12 @@ def base_folder(located: Path) -> Path:
 
 
 def extend_tokenizer(
-    base: Path, prefix: str | None, languages: Sequence[str], characters: Iterable[str], folder: Path
+    base: Path, prefix: str | None, scripts: Mapping[str, str], characters: Iterable[str], folder: Path
 ) -> dict[str, Any]:
-    """Save the tokenizer in `folder`, with no old id moved. Return its conventions, and what was added."""
+    """Save the tokenizer in `folder`, with no old id moved. Return its conventions, and what was added.
+
+    `scripts` has the model's languages, each with the script of its text.
+    """
     tokenizer, is_t5 = _open(base)
     known = tokenizer.get_vocab()
     if sorted(known.values()) != [*range(len(known))]:
@@ -41,12 +45,26 @@ def extend_tokenizer(
         raise ParlataError(f"{base} is an NLLB model, which takes language tokens: remove 'prefix'.")
 
     def token(code: str) -> str:
-        return prefix_for(prefix, (code, code), {}) if prefix else _nllb_token(code, known)
+        if prefix:
+            return prefix_for(prefix, (code, code), {})
+        own = language(code).token_in(scripts[code])
+        # With no text to show its script, a language takes the one that the base has.
+        return (
+            own
+            if scripts[code] or language(code).pack_sets_token
+            else next(iter(_nllb_tokens(code, "", known)), own)
+        )
+
+    def in_base(code: str, script: str) -> list[int]:
+        names = [token(code)] if prefix else _nllb_tokens(code, script, known)
+        return [known[name] for name in names if name in known]
 
     tokens = {}
     if not prefix or re.fullmatch(r"<\S+>", prefix):
         tokens = {
-            token(code): _relatives(code, token, known) for code in languages if token(code) not in known
+            token(code): _starting_rows(code, token(code), partial(in_base, script=script))
+            for code, script in scripts.items()
+            if token(code) not in known
         }
     normaliser = tokenizer.backend_tokenizer.normalizer
     letters = {
@@ -61,7 +79,7 @@ def extend_tokenizer(
         tokenizer.add_special_tokens({"extra_special_tokens": [*tokens]}, replace_extra_special_tokens=False)
     tokenizer.save_pretrained(folder)
 
-    names = {code: name_in(prefix, code) if prefix else token(code) for code in languages}
+    names = {code: name_in(prefix, code) if prefix else token(code) for code in scripts}
     return Conventions(tokens=names, prefix=prefix).model_dump() | {
         "added_tokens": [*tokens],
         "added_characters": [*missing],
@@ -103,26 +121,25 @@ def _open(base: Path) -> tuple[Any, bool]:
     return tokenizer, not is_nllb
 
 
-def _nllb_token(code: str, known: dict[str, int]) -> str:
-    """A language in another script needs no pack, if NLLB has it in only one."""
-    token = language(code).token
-    if token in known or token != f"{code}_Latn":
-        return token
-    scripts = [other for other in known if other.startswith(f"{code}_") and len(other) == len(token)]
-    return scripts[0] if len(scripts) == 1 else token
+def _nllb_tokens(code: str, script: str, known: dict[str, int]) -> list[str]:
+    """The language's tokens in the base: the one for this script or, failing that, any other."""
+    own = language(code).token_in(script)
+    return (
+        [own] if own in known else [other for other in known if re.fullmatch(rf"{code}_[A-Z]\w{{3}}", other)]
+    )
 
 
-def _relatives(code: str, token: Callable[[str], str], known: dict[str, int]) -> list[int]:
-    """A relative that the base lacks too stands for its own relatives."""
-    found = []
+def _starting_rows(code: str, token: str, in_base: Callable[[str], list[int]]) -> list[int]:
+    """The language in its other scripts, and its relatives. A relative that the base lacks gives its own."""
+    found = in_base(code)
     for relative in language(code).relatives:
-        stand_ins = [relative] if token(relative) in known else language(relative).relatives
-        if not (ids := [known[token(other)] for other in stand_ins if token(other) in known]):
+        stand_ins = [relative] if in_base(relative) else language(relative).relatives
+        if not (ids := [row for other in stand_ins for row in in_base(other)]):
             log.warning("The base lacks '%s' too, so '%s' starts from its other relatives", relative, code)
         found += ids
     if not found:
         raise ParlataError(
-            f"The base has no token '{token(code)}' for the language '{code}'. Check the code, or name "
+            f"The base has no token '{token}' for the language '{code}'. Check the code, or name "
             f"its 'relatives' in resources/languages/{code}/pack.yaml: a new token starts from theirs."
         )
     return found

@@ -138,7 +138,12 @@ class Vocabulary:
         )
 
     def _language_id(self, code: str) -> int:
-        return self._id(self.conventions.tokens.get(code) or language(code).token, code)
+        if code in self.conventions.tokens:
+            return self._id(self.conventions.tokens[code], code)
+        # A pretrained base knows more languages than the model was made for.
+        special = (token.content for token in self._tokenizer.get_added_tokens_decoder().values())
+        own = [token for token in special if token.startswith(f"{code}_")]
+        return self._id(own[0] if len(own) == 1 else language(code).token, code)
 
     def _id(self, token: str, code: str) -> int:
         found = self._tokenizer.token_to_id(token)

@@ -8,6 +8,7 @@ from iso639 import Lang, is_language
 from pydantic import AfterValidator, Field
 
 from parlata.config.base import LANGUAGE, LanguageCode, Settings
+from parlata.config.reading import read_yaml
 from parlata.text.packs import PACKS, PROJECT_PACKS, pack_files, read_pack
 
 
@@ -49,6 +50,11 @@ class PackKeys(Settings):
 
 class Language(PackKeys):
     code: str
+    pack_sets_token: bool
+
+    def token_in(self, script: str) -> str:
+        """The token for text in this script, by its ISO 15924 code, unless the pack sets one."""
+        return f"{self.code}_{script}" if script and not self.pack_sets_token else self.token
 
 
 @cache
@@ -57,4 +63,8 @@ def language(code: str) -> Language:
     if is_language(code, "pt3"):
         iso = Lang(pt3=code)
         known |= {"names": [iso.name, *iso.other_names()], "short_code": iso.pt1 or code}
-    return Language(code=code, **dict(read_pack(PackKeys, pack_files(code, "pack.yaml"), **known)))
+    paths = pack_files(code, "pack.yaml")
+    keys = read_pack(PackKeys, paths, **known)
+    return Language(
+        code=code, pack_sets_token=any("token" in read_yaml(path) for path in paths), **dict(keys)
+    )
