@@ -110,7 +110,8 @@ rule score_test_set:
         ),
         comet=branch(scoring.comet_folder, then=["{results}/{lang}/scores/{test_set}.{pair}.comet.tsv"]),
         metric_tables=scoring.metric_tables,
-        fingerprint=fingerprint(scoring.metric_tables),
+        pieces=scoring.spbleu_model,
+        fingerprint=fingerprint(scoring.metric_tables, scoring.spbleu_model),
         packs=scoring.scoring_packs,
     output:
         scores="{results}/{lang}/scores/{test_set}.{pair}.tsv",

@@ -7,6 +7,8 @@ from pydantic import Field
 
 from parlata.config.base import LANGUAGE, File, Name, Settings
 
+_FLORES_PIECES = "https://tinyurl.com/flores200sacrebleuspm"  # Where FLORES-200 and sacreBLEU point.
+
 
 class ForTestSet(Settings):
     """A file with a line or a row for each sentence of a test set."""
@@ -68,16 +70,23 @@ class Evaluation(Settings):
     """Other metrics by name, given intervals and paired tests alike."""
     comet: Comet | None = None
     """Score with COMET too, in its own environment."""
+    spbleu: File | None = None
+    """Score with spBLEU too: `true` for the SentencePiece model of FLORES-200, or another model's file."""
     lowercase: bool = False
-    """BLEU, chrF and chrF++ ignore case. TER always does."""
+    """BLEU, spBLEU, chrF and chrF++ ignore case. TER always does."""
     normalize_ter: bool = False
     """TER normalises its text and ignores punctuation: sacreBLEU's `normalized` and `no_punct`."""
 
     @classmethod
     def spelled_out(cls, given: Any) -> Any:
-        return given | {"comet": None} if isinstance(given, dict) and given.get("comet") is False else given
+        if not isinstance(given, dict):
+            return given
+        off = {key: None for key in ("comet", "spbleu") if given.get(key) is False}
+        return given | off | ({"spbleu": _FLORES_PIECES} if given.get("spbleu") is True else {})
 
     def files(self) -> Iterator[tuple[str, File]]:
+        if self.spbleu:
+            yield "spbleu", self.spbleu
         for name, system in self.systems.items():
             yield from ((f"systems.{name}.outputs", output.path) for output in system.outputs)
             yield from ((f"systems.{name}.trained_on", file) for file in system.trained_on)

@@ -21,8 +21,9 @@ def mistakes(config: Config) -> Iterator[str]:
 def _wrong_names(code: str, entry: LanguageEntry) -> Iterator[str]:
     for name in entry.evaluation.systems.keys() & {BASELINE, *entry.models}:
         yield f"evaluation.systems.{name}: this name belongs to one of the models, or to the baseline."
+    optional = {"COMET": entry.evaluation.comet, "spBLEU": entry.evaluation.spbleu}
     for name in entry.evaluation.metrics:
-        if name.lower() in _OWN_METRICS or (name == "COMET" and entry.evaluation.comet):
+        if name.lower() in _OWN_METRICS or optional.get(name):
             yield f"evaluation.metrics.{name}: this name belongs to a metric that is computed here."
     for name, test_set in entry.test_sets.items():
         for language, names in test_set.references.items():

@@ -75,6 +75,10 @@ def lower_is_better(w: Wildcards) -> dict[str, bool]:
     return {name: plan.entry(w).evaluation.metrics[name].lower_is_better for name in _metric_tables(w)}
 
 
+def spbleu_model(w: Wildcards) -> str | list[str]:
+    return plan.local(file) if (file := plan.entry(w).evaluation.spbleu) else []
+
+
 def scoring_packs(w: Wildcards) -> list[str]:
     return sorted({*spelling_packs(pair(w)[1]), *splitting_packs(*pair(w))})
 
