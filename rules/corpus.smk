@@ -1,5 +1,6 @@
 # From each source's links to one guarded corpus for each language pair.
 
+from parlata.planning.corpora import terms
 from parlata.wiring import corpus, people
 
 
@@ -125,5 +126,34 @@ rule select_sentences:
         job=job("corpus.training:select_sentences"),
         source_names=corpus.sources,
         held_out_names=corpus.held_out_names,
+    script:
+        "../workflow_scripts/run_job.py"
+
+
+rule check_permissions:
+    """Each source's terms, and which redistributable source now holds each frozen or reviewed pair."""
+    input:
+        aligned=expand("{{results}}/{{lang}}/sources/{source}/aligned.tsv", source=corpus.open_sources),
+        kept=expand("{{results}}/{{lang}}/sources/{source}/pairs.tsv", source=corpus.open_sources),
+        unaligned=expand("{{results}}/{{lang}}/sources/{source}/mono.jsonl", source=corpus.open_sources),
+        frozen=expand(
+            "{{results}}/{{lang}}/corpus/{pair}/{part}.tsv", pair=corpus.pairs, part=["valid", "test"]
+        ),
+    output:
+        permissions="{results}/{lang}/corpus/permissions.json",
+    log:
+        "{results}/logs/{lang}/check_permissions.log",
+    group:
+        site.group("corpus")
+    conda:
+        MAIN_ENV
+    resources:
+        **site.needs(
+            megabytes=1000, minutes=10, megabytes_per_input_mb=2, minutes_per_input_mb=0.05, grouped=True
+        ),
+    params:
+        job=job("corpus.permissions:check_permissions"),
+        sources=lambda w: terms(plan.entry(w).sources),
+        test_sets=lambda w: terms(plan.entry(w).test_sets),
     script:
         "../workflow_scripts/run_job.py"

@@ -4,7 +4,7 @@ from parlata.wiring import corpus, release
 
 
 rule write_release:
-    """corpus/, monolingual/, translations/ and the data card, README.md, which describes them."""
+    """corpus/, monolingual/, translations/, report.html and the data card, README.md, which describes them."""
     input:
         tables=expand(
             "{{results}}/{{lang}}/corpus/{pair}/{part}.tsv",
@@ -13,6 +13,8 @@ rule write_release:
         ),
         mono="{results}/{lang}/corpus/mono.tsv",
         task_files=release.task_files,
+        permissions="{results}/{lang}/corpus/permissions.json",
+        report="{results}/{lang}/report.public.html",
         packs=lambda w: packs(w.lang),
     output:
         folder=directory("{results}/{lang}/release"),
@@ -27,10 +29,8 @@ rule write_release:
             megabytes=1000, minutes=10, megabytes_per_input_mb=2, minutes_per_input_mb=0.05, grouped=True
         ),
     params:
-        job=job("report.release:write_release"),
+        job=job("report.release.write:write_release"),
         lang="{lang}",
         tasks=release.tasks,
-        sources=lambda w: release.terms(plan.entry(w).sources),
-        test_sets=lambda w: release.terms(plan.entry(w).test_sets),
     script:
         "../workflow_scripts/run_job.py"

@@ -17,6 +17,7 @@ rule report_corpus:
         split_notes=expand("{{results}}/{{lang}}/corpus/{pair}/split.json", pair=corpus.pairs),
         test_set_notes=expand("{{results}}/{{lang}}/test_sets/{name}.json", name=corpus.outside_test_sets),
         mono_notes=branch(corpus.sources, then=["{results}/{lang}/corpus/mono.json"]),
+        permissions="{results}/{lang}/corpus/permissions.json",
         templates=reports.TEMPLATES,
     output:
         page=report(
@@ -43,7 +44,7 @@ rule report_corpus:
 
 
 rule report_language:
-    """One self-contained page."""
+    """One self-contained page, and the same page with no quoted text, for the release."""
     input:
         summary="{results}/{lang}/corpus/summary.json",
         score_tables=expand("{{results}}/{{lang}}/{table}.tsv", table=reports.score_tables),
@@ -58,6 +59,7 @@ rule report_language:
         page=report(
             "{results}/{lang}/report.html", category="{lang}", labels={"report": "corpus, models and scores"}
         ),
+        public_page="{results}/{lang}/report.public.html",
     log:
         "{results}/logs/{lang}/report_language.log",
     group:

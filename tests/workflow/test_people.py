@@ -45,7 +45,10 @@ def test_the_run_says_where_sheets_go_and_what_is_withheld(sent):
     assert "withheld, as not marked 'redistributable': books" in sent[2]
     released = sent[0] / "results/uno/release"
     files = {path.relative_to(released).as_posix() for path in released.rglob("[!.]*.*")}
-    assert files == {"README.md", "translations/outside.duo-uno.csv", "translations/outside.uno-duo.csv"}
+    translations = (
+        f"translations/outside.{way}.{form}" for way in ("duo-uno", "uno-duo") for form in ("csv", "jsonl")
+    )
+    assert files == {"README.md", "report.html", *translations}
 
 
 def test_a_returned_review_corrects_training_and_leaves_the_test_set_alone(folder):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from parlata.config.base import DRAWN_TEST
 from parlata.config.project import Config
@@ -32,6 +32,11 @@ class Task(NamedTuple):
 def available(inputs: Mapping[str, AnyInput]) -> dict[str, AnyInput]:
     """Without the optional ones whose files are absent."""
     return {name: given for name, given in inputs.items() if not (given.optional and any(given.absences()))}
+
+
+def terms(inputs: Mapping[str, Input]) -> dict[str, dict[str, Any]]:
+    keys = {"type", "licence", "redistributable"}
+    return {name: given.model_dump(include=keys) for name, given in available(inputs).items()}
 
 
 def store_of(config: Config) -> str:

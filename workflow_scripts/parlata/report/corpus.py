@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from parlata.corpus.permissions import Permissions
 from parlata.io.files import write_json
 from parlata.io.notes import Notes
 from parlata.io.tables import count_rows
@@ -41,6 +42,7 @@ def report_corpus(
     split_notes: list[Path],
     test_set_notes: list[Path],
     mono_notes: list[Path],
+    permissions: Path,
     omissions: list[str],
     encoder: str | None,
     logs: Path,
@@ -77,11 +79,12 @@ def report_corpus(
     described = {
         "lang": lang,
         "encoder": encoder,
+        "withheld": Permissions.read(permissions).withheld,
         "sources": sources,
         "corpora": corpora,
         "mono": _step("monolingual sentences", Notes.read(mono_notes).counts["sentences"]),
         "findings": [
-            *finding("warning", "Left out, or read with trouble", "funnel", left_out),
+            *finding("warning", "Left out, or read with trouble", "funnel", left_out, quotes=True),
             *finding("warning", "Heavy losses", "funnel", _heavy_losses(cleaned, guarded)),
             *finding("warning", "The held-out sets", "guard", splits),
         ],

@@ -17,12 +17,17 @@ class Finding(TypedDict):
     title: str
     section: str  # Where the page has more.
     details: list[str]
+    quotes: bool  # Whether the details may hold a source's words or titles.
 
 
-def finding(level: Level, title: str, section: str, details: Iterable[str]) -> list[Finding]:
+def finding(
+    level: Level, title: str, section: str, details: Iterable[str], quotes: bool = False
+) -> list[Finding]:
     """Nothing, if there are no details."""
     listed = list(details)
-    return [Finding(level=level, title=title, section=section, details=listed)] if listed else []
+    return (
+        [Finding(level=level, title=title, section=section, details=listed, quotes=quotes)] if listed else []
+    )
 
 
 def about_scores(

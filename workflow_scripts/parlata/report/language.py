@@ -12,6 +12,7 @@ from parlata.io.tables import read_header, read_sources, read_table, read_versio
 from parlata.models.vocabulary import Vocabulary
 from parlata.report.findings import about_scores, finding
 from parlata.report.page import write_page
+from parlata.report.public import without_text
 from parlata.report.score_tables import read_score_tables
 
 _SHOWN_LINES, _SHOWN_CHARACTERS = 8, 12
@@ -33,6 +34,7 @@ def report_language(
     logs: Path,
     templates: list[Path],
     page: Path,
+    public_page: Path,
 ) -> None:
     """From `test_sets` to `compared`, each list has an item for each test set and direction."""
     tables, forgetting = [], []
@@ -89,6 +91,7 @@ def report_language(
         },
     }
     write_page(page, templates, logs, corpus | described)
+    write_page(public_page, templates, logs, without_text(corpus | described))
 
 
 def _unread(test_set: Path, task: tuple[str, str], models: list[Path]) -> Iterator[str]:

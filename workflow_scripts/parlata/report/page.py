@@ -37,7 +37,7 @@ def write_page(page: Path, templates: list[Path], logs: Path, described: dict[st
         "language": lambda code: language(code).names[0],
     }
     html = environment.get_template("page.html").render(
-        {"tasks": [], "models": [], "forgetting": [], "ratings": {}} | described,
+        {"tasks": [], "models": [], "forgetting": [], "ratings": {}, "is_public": False} | described,
         findings=sorted(described["findings"], key=lambda found: get_args(Level).index(found["level"])),
         costs=_costs(logs),
         versions={"python": platform.python_version()} | {name: version(name) for name in _PACKAGES},

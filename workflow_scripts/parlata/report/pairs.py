@@ -11,6 +11,7 @@ import numpy as np
 
 from parlata.io.tables import read_table, table_languages
 from parlata.runtime.progress import progress
+from parlata.text import unmatched
 
 KEPT = "kept"
 _SAMPLES = {KEPT: 6, "leak": 8}
@@ -43,11 +44,18 @@ class Survey:
     def samples(self, kept: bool) -> list[dict[str, Any]]:
         return [
             {key: row.get(key, "") for key in ("document", "location", "score", "reason", "detail")}
-            | {"texts": {code: row[code] for code in self.languages}}
+            | {"texts": self._marked(row)}
             for outcome, _ in self.outcomes.most_common()
             if (outcome == KEPT) == kept
             for row in self._samples[outcome]
         ]
+
+    def _marked(self, row: dict[str, str]) -> dict[str, list[tuple[str, bool]]]:
+        """A corpus may have its sides in another order than the source whose marks it carries."""
+        marks = ("" if "source" in row else row.get(column, "") for column in unmatched.COLUMNS)
+        return {
+            code: unmatched.pieces(row[code], own) for code, own in zip(self.languages, marks, strict=True)
+        }
 
     def histogram(self) -> dict[str, Any] | None:
         if not (scores := self._scores[True] + self._scores[False]):

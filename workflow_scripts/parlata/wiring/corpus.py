@@ -17,6 +17,11 @@ def paired_sources(w: Wildcards) -> list[str]:
     return [name for name, source in plan.corpora(w).sources.items() if source.languages(w.lang)]
 
 
+def open_sources(w: Wildcards) -> list[str]:
+    """Those with pairs that may be passed on."""
+    return [name for name in paired_sources(w) if plan.entry(w).sources[name].redistributable]
+
+
 def pairs(w: Wildcards) -> list[str]:
     return ["-".join(languages) for languages in plan.corpora(w).pairs]
 

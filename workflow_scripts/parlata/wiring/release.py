@@ -1,10 +1,8 @@
 """For rules/release.smk."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from parlata.config.base import DRAWN_TEST
-from parlata.config.source import Input
 from parlata.planning import systems
 from parlata.wiring.plan import Wildcards, plan
 
@@ -25,9 +23,3 @@ def tasks(w: Wildcards) -> list[dict[str, Any]]:
 
 def task_files(w: Wildcards) -> list[str]:
     return [*dict.fromkeys(path for task in tasks(w) for path in (task["table"], *task["outputs"].values()))]
-
-
-def terms(inputs: Mapping[str, Input]) -> dict[str, dict[str, Any]]:
-    """Optional ones that are absent count too, since a frozen test set may hold their pairs."""
-    keys = {"type", "licence", "redistributable"}
-    return {name: given.model_dump(include=keys) for name, given in inputs.items()}
