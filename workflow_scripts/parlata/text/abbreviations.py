@@ -20,13 +20,14 @@ _NEXT_WORD = regex.compile(r"[\p{L}\p{M}]++(?!\.)")
 _SHORT_AND_DOTTED = regex.compile(r"(?:\p{L}\p{M}*){1,3}\.")
 _INITIALS = regex.compile(
     r"(?V1)(?:(?:\p{L}\p{M}*){1,2}\.)+(?:\p{L}\p{M}*|\p{Lo}\p{M}*\p{Lo}\p{M}*)"
-    r"|[[\p{Lu}\p{Lo}]--[\p{Cherokee}\p{Hangul}\p{Han}]]"
+    r"|[[\p{Lu}\p{Arabic}\p{Hebrew}\p{Ethiopic}]--[\p{Cherokee}\p{N}و]]"
 )
-_CONSONANTS = "b-df-hj-np-tv-xzбвгджзклмнпстфхцчшβγδζθκλμνξπρστφχბ-დვ-თკ-ნპ-ტფ-ჰ"
+_CONSONANTS = "b-df-hj-np-tvxzбвгджзклмнпстфхцчшβγδζθκλμνξπρστφχბ-დვ-თკ-ნპ-ტფ-ჰ"
 _VOWELLESS = regex.compile(rf"(?i:[{_CONSONANTS}])[{_CONSONANTS}]{{0,3}}")
 _SYLLABLE = regex.compile(r"\p{Lo}\p{M}*(?:\p{Lo}\p{M}+)?")
 _AFTER_NUMBER = regex.compile(r"(?r)\d ?$")
 _ORDINAL = regex.compile(r"(?r)(?:^|[ (]|\.[–/-])(?:\d{1,3}|[IVX]+|\d{4}(?=\. \d\d?\.))")
+_JOINS_AN_ENDING = ("'", "’", "-", '"', "״")
 _NEARBY = 2000  # Characters.
 
 
@@ -40,27 +41,29 @@ def _listed(code: str) -> tuple[set[str], set[str]]:
 
 def stop_ends_sentence(text: str, start: int, stop: int, following: int, code: str) -> bool:
     """The sentence began at `start`, its full stop is at `stop`, and the next word at `following`."""
-    last = _LAST_WORD.search(text, start, stop)
-    word, before_digit = last[0].lstrip("."), text[following].isdigit()
+    word = _LAST_WORD.search(text, start, stop)[0].lstrip(".")
     always, before_number = _listed(code)
-    forms = {word, word[:1].lower() + word[1:], word.lower() if text.isupper() else word}
-    if forms & always and word != _ORDINALS:
+    in_capitals = word.isupper() and text[following : following + 2].isupper()
+    forms = {word, word.lower() if in_capitals else word[:1].lower() + word[1:]} - {_ORDINALS}
+    is_short = word.islower() and len(word) < 3
+    if forms & always or (text[following].isdigit() and (forms & before_number or is_short)):
         return False
-    if before_digit and (forms & before_number or (word.islower() and len(word) < 3)):
-        return False
+
+    before = text[max(start, stop - len(word) - 2) : stop - len(word)]
     dotted = _SHORT_AND_DOTTED.match(text, following)
-    among_initials = text.endswith(". ", start, last.start()) or (dotted and dotted[0][:-1] not in always)
-    if _SYLLABLE.fullmatch(word) and (last.start() == start or among_initials):
+    if _SYLLABLE.fullmatch(word) and (before in ("", ". ") or (dotted and dotted[0][:-1] not in always)):
         return False  # A title or an initial, where a letter is a syllable.
-    is_clitic = text.endswith(("'", "’", "-"), start, last.start())
-    if _VOWELLESS.fullmatch(word) and not word.isupper() and not is_clitic:
-        is_unit = word.islower() and _AFTER_NUMBER.match(text, start, last.start())
-        if is_unit and text[following].isupper() and not dotted:
-            return True
-        return is_common_word(text, following)
-    if _INITIALS.fullmatch(word) or (_ORDINALS in always and _is_ordinal(text, stop, following)):
-        return is_common_word(text, following)
+    is_unit = _AFTER_NUMBER.match(before) and word.islower() and word.isalpha()
+    is_ordinal = _ORDINALS in always and _is_ordinal(text, stop, following)
+    if is_ordinal or _looks_abbreviated(word, before):
+        return bool(is_unit and text[following].isupper() and not dotted) or is_common_word(text, following)
     return True
+
+
+def _looks_abbreviated(word: str, before: str) -> bool:
+    if before.endswith(_JOINS_AN_ENDING) and word == word.lower():
+        return False
+    return bool(_INITIALS.fullmatch(word) or (_VOWELLESS.fullmatch(word) and not word.isupper()))
 
 
 def _is_ordinal(text: str, stop: int, following: int) -> bool:

@@ -18,20 +18,23 @@ _POLYTONIC = regex.compile(r"[\u1f00-\u1fff]")  # Editions of such Greek open se
 _ENUMERATOR = regex.compile(r"\W*(?:\d{1,3}(?:\.\d+)*|[IVX]+|\p{L})")
 _TRAILING_ASIDE = regex.compile(r" ?[(（][^().!?。]{1,40}[)）]")
 _LONGEST_ASIDE = 120
+_NEARBY = 500  # Characters.
 _LONGEST_END = 60  # A stop with its closing marks and references.
 _QUOTATION = regex.compile(
     r"«[^«»]{1,200}»|„[^„“”]{1,200}[“”]|“[^„“”]{1,200}”|「[^「」]{1,200}」|『[^『』]{1,200}』|《[^《》]{1,200}》"
     r"|(?<!\S)»\w[^«»]{1,200}«|(?<![^ (:])\"[^ \"][^\"]{1,200}(?<! )\""
 )
 _QUOTES = regex.compile(r"[\p{Quotation_Mark}》]")
-_INTRODUCED = regex.compile(r"(?r)[:：,，] ?\p{Quotation_Mark}.*")
+_INTRODUCED = regex.compile(r"(?r)[:：,，、] ?\p{Quotation_Mark}.*")
 _SPEAKER = regex.compile(r"(?:I|\p{Lu}\w\w+)(?: \p{Ll}\w+){1,2}[.,;]")  # "Why?" Anna asked.
-_FEW_WORDS = regex.compile(r"(?:[\p{L}\p{M}]+ ?){1,3}+\p{Sentence_Terminal}")
+# A Japanese particle, or a short Chinese clause with a verb of speech.
+_SPEAKER_UNSPACED = regex.compile(r"[とっなのがをはにでも]|\p{L}{0,15}[说說道问問答喊叫称稱]\p{L}{0,2}[。，]")
+_FEW_WORDS = regex.compile(r"(?:[\p{L}\p{M}]{1,12}+\b ?){1,3}+\p{Sentence_Terminal}")
 _QUOTATIVE = regex.compile(r"[ཞཅ]ེས་|이?라고|하고 |ဟု")  # These tie what was said to the verb after it.
 _GOES_ON = regex.compile(r"[^\p{L}\p{N}\p{Sentence_Terminal}]*+[\p{L}\p{N}]")
 # The Tibetan shad also ends a clause, after these particles, and each short item of a list.
 _TIBETAN_CLAUSE = regex.compile(
-    r"(?r)(?:་(?:དང|ན|ནི|ནས|ལ|ལས|སུ|དུ|ཏུ|[པབ][སར]?|[ཞཅཤ]ིང|སྟེ|ཏེ|དེ|མོད|ཀྱང|ཡང|ནའང|ཟད|རུང|ཚེ|སྐབས|རྗེས"
+    r"(?r)(?:་(?:དང|ན|ནི|ནས|ལ|ལས|སུ|དུ|ཏུ|[པབ]ར?|[ཞཅཤ]ིང|སྟེ|ཏེ|དེ|མོད|ཀྱང|ཡང|ནའང|ཟད|རུང|ཚེ|སྐབས|རྗེས"
     r"|དོན|རྒྱུར|ནང|བརྟེན|འདིར|ལྟར|བཅས|ཉིན|རིང|འོག|ཐོག)་?"
     r"|(?:^|[།-༒] )[^་]*(?:་[^་]*){0,2})"
 )
@@ -85,7 +88,10 @@ def _is_boundary(text: str, start: int, end: regex.Match[str], language: str) ->
 
 
 def _opens_in_lower_case(text: str, stop: int) -> bool:
-    return bool(_POLYTONIC.search(text, max(0, stop - 30), stop)) or text.islower()
+    return (
+        bool(_POLYTONIC.search(text, max(0, stop - 30), stop))
+        or text[max(0, stop - _NEARBY) : stop + _NEARBY].islower()
+    )
 
 
 def _ends_with_quotation(
@@ -95,9 +101,12 @@ def _ends_with_quotation(
     is_question_or_cry = end["stop"][-1] in "!?;؟！？…"
     if not unmarked:
         return not (is_question_or_cry and _SPEAKER.match(text, following)) or is_common_word(text, following)
-    if _INTRODUCED.match(text, start, end.start()):
+    if _INTRODUCED.match(text, max(start, end.start() - _NEARBY), end.start()):
         return True
-    return following > end.end() and not is_question_or_cry and not _FEW_WORDS.match(text, following)
+    if following == end.end():  # The script has no spaces.
+        opened_inside = _QUOTES.search(text, start + 1, end.start())
+        return not opened_inside and not _SPEAKER_UNSPACED.match(text, following)
+    return not is_question_or_cry and not _FEW_WORDS.match(text, following)
 
 
 def _inside_brackets(text: str, start: int, position: int) -> bool:

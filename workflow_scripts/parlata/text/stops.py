@@ -8,11 +8,11 @@ _CJK = r"\p{Han}\p{Hiragana}\p{Katakana}"
 # A mark that has no other use ends a sentence whatever follows it, even with no space.
 _OWN_STOP = "|".join(
     (
-        rf"[[\p{{Sentence_Terminal}}׃๚๛៚]--[.!?．{_COMMAS}]](?!(?<=។)ល។)",  # ។ល។ is Khmer's "etc."
+        rf"[[\p{{Sentence_Terminal}}׃৷๚๛៚]--[.!?．{_COMMAS}]](?!(?<=។)ល។)",  # ។ល។ is Khmer's "etc."
         r"[།-༒](?: ?[།-༒])*",
         r"ག(?<=\p{Tibetan}ག)(?= |$)",  # Tibetan leaves the shad out after this letter.
         r"[፡:](?<=\p{Ethiopic}\W{0,3}.) ?[፡:]",
-        rf"[!?．](?<=[{_CJK}].)",
+        rf"[!?．](?<=[{_CJK}][’”」』）]?.)",
     )
 )
 # Keys that stand in for a script's own mark, and the stops that many scripts share.
