@@ -8,9 +8,7 @@ import pymupdf
 from parlata import ROOT
 from parlata.io.notes import Notes
 from parlata.io.tables import read_table
-from parlata.sources.journal import read_issue
-from parlata.sources.pdf import flow
-from parlata.sources.pdf.reader import read_passages
+from parlata.sources.pdf.reader import read_pdf
 
 LANGUAGES = ("scn", "eng")
 WIDTH, HEIGHT, LEFT, TOP = 420, 595, 50, 80
@@ -113,8 +111,8 @@ def facing(book, pieces, order=LANGUAGES, spreads=2):
 
 
 def read_both(path, languages=LANGUAGES):
-    return [[sentence.text for sentence in side] for side in read_issue(path, "", languages, Notes()).sides]
+    return [[sentence.text for sentence in side] for side in read_pdf(path, languages, Notes()).sides]
 
 
 def read_one(path, language, notes=None):
-    return [x.text for x in flow.sentences(read_passages(path, [language], notes or Notes()), language)]
+    return [x.text for x in read_pdf(path, [language], notes or Notes()).sides[0]]

@@ -6,9 +6,8 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from parlata.errors import ParlataError
 from parlata.io.notes import Notes
-from parlata.sources.journal import read_issue
+from parlata.sources.pdf.reader import read_pdf
 from pdfs import (
     LANGUAGES,
     LEFT,
@@ -104,7 +103,7 @@ def test_translation_may_be_set_smaller_and_in_italics(tmp_path):
 
 def test_sentences_name_their_printed_pages(tmp_path):
     path = facing(Book(first_number=40), SOME).save(tmp_path / "issue.pdf")
-    ours, theirs = read_issue(path, "", LANGUAGES, Notes()).sides
+    ours, theirs = read_pdf(path, LANGUAGES, Notes()).sides
     assert {(x.first, x.last) for x in ours} - {("40", "42")} == {("40", "40"), ("42", "42")}
     assert {x.first for x in theirs} == {"41", "43"}
 
@@ -112,8 +111,16 @@ def test_sentences_name_their_printed_pages(tmp_path):
 def test_a_variety_is_told_from_its_partner_without_a_pack(tmp_path):
     path = facing(Book(), SOME).save(tmp_path / "issue.pdf")
     assert read_both(path, ("islandish", "eng")) == EXPECTED
-    with pytest.raises(ParlataError, match="relatives"):
-        read_both(path, ("islandish", "mainlandish"))
+    assert read_both(path, ("eng", "islandish")) == EXPECTED[::-1]
+
+
+def test_two_unknown_languages_are_named_by_their_order_and_the_guess_is_said(tmp_path):
+    path = facing(Book(), SOME).save(tmp_path / "issue.pdf")
+    languages = "islandish", "mainlandish"
+    for first, expected in ((None, EXPECTED), ("islandish", EXPECTED), ("mainlandish", EXPECTED[::-1])):
+        notes = Notes()
+        assert [[x.text for x in side] for side in read_pdf(path, languages, notes, first).sides] == expected
+        assert ["first_language" in warning for warning in notes.warnings] == [True] * (not first)
 
 
 def test_nothing_but_running_text_enters_a_sentence(tmp_path):
@@ -137,7 +144,14 @@ def test_nothing_but_running_text_enters_a_sentence(tmp_path):
 
     notes = Notes()
     assert read_one(book.save(tmp_path / "book.pdf"), "eng", notes) == sentences
-    left_out = {"contents", "heading", "footnote", "caption", "line number", "not upright"}
+    left_out = {
+        "contents",
+        "heading",
+        "footnote",
+        "caption",
+        "verse, paragraph or line number",
+        "not upright",
+    }
     assert left_out < set(+notes.counts["lines"])
 
 
@@ -167,7 +181,13 @@ def test_verse_keeps_its_lines_and_its_refrain(tmp_path):
     assert read_one(book.save(tmp_path / "verse.pdf"), "eng") == expected
 
 
-def test_list_items_stay_apart_with_their_labels(tmp_path):
+def test_list_items_stay_apart_and_give_up_their_labels(tmp_path):
     book, items = Book(), ["Bring three things:", "(a) a lamp;", "(b) a rope; and", "(c) a loaf of bread."]
     book.new_page(furniture=False).lines(items, y=book.column(book.wrap(texts("eng", SOME[:1]))))
-    assert read_one(book.save(tmp_path / "list.pdf"), "eng")[-4:] == items
+    [sentences] = read_pdf(book.save(tmp_path / "list.pdf"), ["eng"], Notes()).sides
+    assert [(x.number, x.text) for x in sentences[-4:]] == [
+        ("", "Bring three things:"),
+        ("a", "a lamp;"),
+        ("b", "a rope; and"),
+        ("c", "a loaf of bread."),
+    ]

@@ -6,8 +6,7 @@ import pymupdf
 import pytest
 
 from parlata.io.notes import Notes
-from parlata.sources.bitext import read_bitexts
-from parlata.sources.journal import read_journal
+from parlata.sources.pdf.reader import left_out_if_unreadable, read_pdf
 from pdfs import LANGUAGES, LEFT, PIECES, TOP, Book, facing, read_one, texts
 
 
@@ -105,12 +104,11 @@ def test_letter_spaced_and_overprinted_text(book, read):
 
 
 @pytest.mark.parametrize(("drawn", "claimed"), [("q", "\ue001"), ("æ", "ã")])
-def test_a_glyph_that_its_font_misnames_is_marked_and_counted(book, tmp_path, drawn, claimed):
+def test_a_glyph_that_its_font_misnames_is_a_flaw_of_its_sentence(book, tmp_path, drawn, claimed):
     book.lines([f"A bell rang at the {drawn}uay."])
     redraw_as(book, {drawn: claimed})
-    notes = Notes()
-    assert read_one(book.save(tmp_path / "page.pdf"), "eng", notes) == ["A bell rang at the \ufffduay."]
-    assert notes.counts["glyphs"].total() == 1
+    [[sentence]] = read_pdf(book.save(tmp_path / "page.pdf"), ["eng"], Notes()).sides
+    assert (sentence.text, sentence.flaw) == ("A bell rang at the \ufffduay.", "unknown_glyph")
 
 
 def scan(path, recognise):
@@ -132,9 +130,10 @@ def locked(path):
 
 
 def outcome(path):
-    sentences, notes = path.with_suffix(".jsonl"), path.with_suffix(".json")
-    read_journal(path, path.name, LANGUAGES, sentences, notes)
-    return list(read_bitexts(sentences)), Notes.read([notes]).warnings
+    readings, notes = [], Notes()
+    with left_out_if_unreadable(path, notes):
+        readings.append(read_pdf(path, LANGUAGES, notes))
+    return readings, notes.warnings
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,7 @@ from parlata.io.notes import Notes
 from parlata.io.tables import Languages
 from parlata.runtime.progress import progress
 from parlata.sources.bitext import Bitext, Sentence, write_bitexts
-from parlata.sources.pdf import flow
-from parlata.sources.pdf.reader import is_pdf, left_out_if_unreadable, read_passages
+from parlata.sources.pdf.reader import is_pdf, left_out_if_unreadable, read_pdf
 from parlata.sources.plain_text import read_sentences
 
 # For each document's name, the positions among the job's files of those that hold each language.
@@ -32,7 +31,7 @@ def read_documents(
         for path in paths:
             with left_out_if_unreadable(path, noted):
                 if is_pdf(path):
-                    return "p.", list(flow.sentences(read_passages(path, [language], noted), language))
+                    return "p.", read_pdf(path, [language], noted).sides[0]
                 return "line", list(read_sentences(path, language, one_sentence_per_line))
         return "", []
 

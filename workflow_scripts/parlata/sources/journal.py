@@ -5,10 +5,7 @@ from pathlib import Path
 from parlata.io.notes import Notes
 from parlata.io.tables import Languages
 from parlata.sources.bitext import Bitext, write_bitexts
-from parlata.sources.pdf import flow
-from parlata.sources.pdf.languages import sides
-from parlata.sources.pdf.page import Passage
-from parlata.sources.pdf.reader import left_out_if_unreadable, read_passages
+from parlata.sources.pdf.reader import left_out_if_unreadable, read_pdf
 
 
 def read_journal(pdf: Path, name: str, languages: Languages, sentences: Path, notes: Path) -> None:
@@ -21,10 +18,5 @@ def read_journal(pdf: Path, name: str, languages: Languages, sentences: Path, no
 
 
 def read_issue(pdf: Path, name: str, languages: Languages, notes: Notes) -> Bitext:
-    """Every layout comes down to this: each language's passages, in reading order."""
-    passages = read_passages(pdf, languages, notes)
-    streams: tuple[list[Passage], list[Passage]] = ([], [])
-    for passage, side in zip(passages, sides(passages, languages), strict=True):
-        streams[side].append(passage)
-    ours, theirs = map(list, map(flow.sentences, streams, languages))
+    ours, theirs = read_pdf(pdf, languages, notes).sides
     return Bitext(name, ("p.", "p."), (ours, theirs))

@@ -1,56 +1,105 @@
 """Run one language's passages together across columns and pages, and split them into sentences."""
 
+import unicodedata
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import accumulate, pairwise
+from typing import NamedTuple
 
-from parlata.sources.bitext import Sentence, placed
+from parlata.sources.bitext import UNKNOWN, Sentence
 from parlata.sources.pdf.hyphens import Vocabulary
-from parlata.sources.pdf.page import Passage
-from parlata.sources.pdf.passages import HYPHENS, LIST_LABEL
-from parlata.text.sentences import ends_sentence, split_sentences
+from parlata.sources.pdf.lines import with_words
+from parlata.sources.pdf.numbering import take_out_numbers
+from parlata.sources.pdf.page import Joint, Line, Page, Passage, Word, lines_of
+from parlata.sources.pdf.paragraphs import Paragraph, find_paragraphs
+from parlata.sources.pdf.passages import is_turnover
+from parlata.text.sentences import split_sentences
+
+_LONGEST_VERSE = 3000  # Characters. A number holds until the next one, unless that is further off.
 
 
-def sentences(passages: list[Passage], language: str) -> Iterator[Sentence]:
-    vocabulary = Vocabulary((line for passage in passages for line in passage.lines), language)
-    section = 0
-    for paragraph in _paragraphs(passages):
-        first = paragraph[0]
-        section += first.heading_size > 1.12 * first.lines[0].size
-        lines = [vocabulary.printed(line) for passage in paragraph for line in passage.lines]
-        pages = [passage.column.page.label for passage in paragraph for _ in passage.lines]
-        parts = [*(vocabulary.join(before, after) for before, after in pairwise(lines)), lines[-1]]
-        texts = ["".join(parts)] if first.verse else split_sentences("".join(parts), language)
-        for sentence in placed(texts, parts, pages):
-            opens = sentence.opens_paragraph and not first.verse
-            yield sentence._replace(opens_paragraph=opens, section=section, verse=first.verse)
+class Printed(NamedTuple):
+    """A sentence, and the words that it was printed in."""
+
+    sentence: Sentence
+    words: list[tuple[Page, Word]]
 
 
-def _paragraphs(passages: list[Passage]) -> list[list[Passage]]:
-    paragraphs: list[list[Passage]] = []
+def find_sentences(passages: list[Passage], language: str) -> list[Printed]:
+    paragraphs = find_paragraphs(passages)
+    take_out_numbers([paragraph.passages for paragraph in paragraphs])
     for passage in passages:
-        if paragraphs and _continues(paragraphs[-1][-1], passage):
-            paragraphs[-1].append(passage)
-        else:
-            paragraphs.append([passage])
-    return paragraphs
+        passage.lines[1:] = [x for line in passage.lines[1:] for x in _without_bracket(line, passage)]
+    vocabulary = Vocabulary(lines_of(passages), language)
+    found, section = [], 0
+    for paragraph in paragraphs:
+        first = paragraph.passages[0]
+        section += first.heading_size > 1.12 * first.lines[0].size
+        found += [
+            Printed(sentence._replace(section=section), words)
+            for sentence, words in _sentences(paragraph, vocabulary, language)
+        ]
+    return _numbered(found)
 
 
-def _continues(before: Passage, after: Passage) -> bool:
-    """Whether a paragraph was only interrupted: by a column's end, a picture or a note."""
-    last, first = before.lines[-1], after.lines[0]
-    # What looks like a heading in mid-sentence is a running head that does not recur.
-    new_section = after.heading_size and (ends_sentence(last.text) or not first.text[0].islower())
-    if new_section or first.has_initial or before.verse or after.verse:
-        return False
-    if last.text.endswith(HYPHENS):
-        return True
-    full = before.slack < first.first_word_width + last.size
-    # Ragged lines can fall short by chance.
-    nearly_full = before.slack < max(first.first_word_width + 3 * last.size, last.width / 4)
-    if LIST_LABEL.match(first.text):
-        return full and last.text[-1] not in ".,;:" and before.column is not after.column
-    if before.column is after.column:
-        return nearly_full and first.text[0].islower() and last.text[-1] not in ".;:)"
-    if first.text[0].islower() and not first.opens_in_bold:
-        return nearly_full or not ends_sentence(last.text)
-    return nearly_full and not after.indented and not (first.opens_in_bold and not full)
+def _without_bracket(line: Line, passage: Passage) -> Iterator[Line]:
+    if is_turnover(line) and line.start > passage.lines[0].start + line.size:
+        line.words[0].text = line.words[0].text[1:]
+        yield from with_words(line, [word for word in line.words if word.text])
+    else:
+        yield line
+
+
+def _sentences(paragraph: Paragraph, vocabulary: Vocabulary, language: str) -> Iterator[Printed]:
+    first = paragraph.passages[0]
+    words = [(x.column.page, word) for x in paragraph.passages for line in x.lines for word in line.words]
+    parts = vocabulary.joined(lines_of(paragraph.passages))
+    text, ends = "".join(parts), list(accumulate(map(len, parts)))
+    is_verse = first.verse and len(paragraph.passages) == 1
+    texts, end = [text] if is_verse else split_sentences(text, language), 0
+    for index, own in enumerate(texts):
+        start = text.index(own, end)
+        end = start + len(own)
+        printed = words[bisect_right(ends, start) : bisect_left(ends, end) + 1]
+        is_cut = (paragraph.starts_cut and not index) or (paragraph.ends_cut and index == len(texts) - 1)
+        doubtful = sum(word.doubtful for _, word in printed) > 0.2 * len(printed)
+        flaws = {"unknown_glyph": UNKNOWN in own, "fragment": is_cut, "doubtful_ocr": doubtful}
+        sentence = Sentence(
+            unicodedata.normalize("NFC", own),
+            first=printed[0][0].label,
+            last=printed[-1][0].label,
+            opens_paragraph=not index and (not is_verse or first.joint >= Joint.BLOCK),
+            verse=is_verse,
+            flaw=next((flaw for flaw, found in flaws.items() if found), ""),
+        )
+        yield Printed(sentence, printed)
+
+
+def _numbered(found: list[Printed]) -> list[Printed]:
+    """Give each sentence the number of the verse or paragraph in which it starts."""
+    numbers = [""] * len(found)
+    offsets = list(accumulate((len(x.sentence.text) for x in found), initial=0))
+    marks = list(_marks(found))
+    for (start, number), (stop, _) in pairwise([*marks, (len(found), "")]):
+        reaches_next = offsets[stop] - offsets[start] < _LONGEST_VERSE and stop < len(found)
+        for index in range(start, stop):
+            if index > start and found[index].sentence.opens_paragraph and not reaches_next:
+                break
+            numbers[index] = number
+    return [x._replace(sentence=x.sentence._replace(number=n)) for x, n in zip(found, numbers, strict=True)]
+
+
+def _marks(found: list[Printed]) -> Iterator[tuple[int, str]]:
+    """Each number, with the first sentence that starts under it."""
+    chapter, last = "", 0
+    for index, (sentence, words) in enumerate(found):
+        for position, (_, word) in enumerate(words):
+            # A translation's lines of verse match the original's. Its lines of prose do not.
+            number = word.number or (word.line_number if sentence.verse else "")
+            if not number and not word.chapter:
+                continue
+            number = number or "1"
+            value = int(number) if number.isdecimal() else last
+            # If the count starts again with no new chapter, it is another count.
+            chapter, last = word.chapter or (chapter if value >= last else ""), value
+            yield index + bool(position), f"{chapter}:{number}" if chapter else number

@@ -1,9 +1,13 @@
 """What a page is made of. Lengths are in points, and y grows downwards."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from enum import IntEnum
+from itertools import chain
 from typing import NamedTuple
+
+FOOTNOTE = "footnote"
 
 
 class Box(NamedTuple):
@@ -13,74 +17,161 @@ class Box(NamedTuple):
     bottom: float
 
 
+class Face(NamedTuple):
+    font: str = ""
+    bold: bool = False
+    italic: bool = False
+    monospaced: bool = False
+    colour: int = 0
+
+
 @dataclass(slots=True, eq=False)
-class Line:
-    """Text on one baseline. Its size is that of most of its letters, its style that of nearly all."""
+class Word:
+    """Glyphs with no space between them, in one size and one direction."""
 
     text: str
     left: float
     right: float
     baseline: float
     size: float
-    bold: bool = False
-    italic: bool = False
-    monospaced: bool = False
-    first_word_width: float = 0
-    opens_in_bold: bool = False
-    has_initial: bool = False  # It opens with a drop cap.
+    face: Face
+    spaced: bool = True  # Whether a space parts it from the word before it in its line.
+    number: str = ""  # The verse or paragraph number that was printed before it.
+    chapter: str = ""
+    line_number: str = ""
+    doubtful: bool = False  # OCR was not sure of it.
+
+
+def box_of(words: Sequence[Word]) -> Box:
+    return Box(
+        min(word.left for word in words),
+        min(word.baseline - 0.8 * word.size for word in words),
+        max(word.right for word in words),
+        max(word.baseline + 0.25 * word.size for word in words),
+    )
+
+
+def text_of(words: Iterable[Word]) -> str:
+    return "".join(f" {word.text}" if word.spaced else word.text for word in words).lstrip(" ")
+
+
+class Line:
+    """Words on one baseline. Its size and face are those of most of its letters.
+
+    Until its column is known, a line is only a piece, and its words run from left to right in any script.
+    """
+
+    __slots__ = (
+        *("baseline", "face", "has_initial", "left", "right", "right_to_left", "size", "text", "words"),
+    )
+
+    def __init__(self, words: list[Word], right_to_left: bool = False) -> None:
+        self.words, self.right_to_left = words, right_to_left
+        self.text = text_of(words)
+        self.left, self.right = min(word.left for word in words), max(word.right for word in words)
+        styles: Counter[tuple[float, Face]] = Counter()
+        for word in reversed(words):
+            styles[word.size, word.face] += len(word.text)
+        self.size, self.face = max(styles, key=styles.__getitem__)
+        self.baseline = next(word.baseline for word in words if word.size == self.size)
+        self.has_initial = any(x.size > 1.5 * self.size and x.text[-1].isalpha() for x in words[:2])
 
     @property
     def width(self) -> float:
         return self.right - self.left
 
+    @property
+    def start(self) -> float:
+        """Along the direction of writing, so that rules about indents and short lines hold in any script."""
+        return -self.right if self.right_to_left else self.left
+
+    @property
+    def end(self) -> float:
+        return -self.left if self.right_to_left else self.right
+
+    def is_all(self, emphasis: str) -> bool:
+        """Whether nearly all of it is `bold`, `italic` or `monospaced`."""
+        plain = sum(len(word.text) for word in self.words if not getattr(word.face, emphasis))
+        return plain < 0.15 * len(self.text)
+
 
 @dataclass(slots=True, eq=False)
 class Page:
-    label: str  # The printed number, or the place in the file in square brackets.
+    index: int
     width: float
     height: float
     lines: list[Line]
+    turn: int = 0  # The degrees by which it was rotated to stand upright.
     pictures: list[Box] = field(default_factory=list)
     rules: list[Box] = field(default_factory=list)
     scanned: bool = False
-    unmapped: int = 0  # Glyphs whose font does not say which letter they are.
+    label: str = ""  # The printed number, or the place in the file in square brackets.
+    left_out: list[tuple[str, list[Word]]] = field(default_factory=list)
+
+    def leave_out(self, reason: str, lines: Iterable[Line]) -> None:
+        self.left_out += [(reason, line.words) for line in lines]
+
+    def remove(self, reason: str, lines: Iterable[Line]) -> None:
+        removed = dict.fromkeys(lines)
+        self.leave_out(reason, removed)
+        self.lines = [line for line in self.lines if line not in removed]
 
 
 @dataclass(slots=True, eq=False)
 class Column:
-    """Lines that are read one after another. `room` is the x that they could have reached."""
+    """Lines that are read one after another. `room` is the x between which they could have been set."""
 
     page: Page
     lines: list[Line]
-    room: float
+    room: tuple[float, float]
+    margins: tuple[float, float] = (0, 0)  # The x at which its lines had to wrap, on either side.
+
+    def start_margin(self, line: Line) -> float:
+        return -self.margins[1] if line.right_to_left else self.margins[0]
+
+    def end_margin(self, line: Line) -> float:
+        return -self.margins[0] if line.right_to_left else self.margins[1]
+
+
+class Joint(IntEnum):
+    """The kind of break before a passage."""
+
+    LINE = 0  # A sentence ends with a full line. The paragraph goes on, unless the language changes.
+    PARAGRAPH = 1
+    BLOCK = 2
+    COLUMN = 3
 
 
 @dataclass(slots=True, eq=False)
 class Passage:
-    """A paragraph, the part of one that lies in one column, or a line of verse."""
+    """Lines that are surely in one language: a paragraph or a part of one, or a line of verse."""
 
     column: Column
     lines: list[Line]
-    verse: bool = False
+    joint: Joint
+    verses: int = 0  # For a line of verse, how many its stanza has.
     indented: bool = False
     slack: float = 0  # The room left on its last line.
-    heading_size: float = 0  # Of the largest heading since the passage before it in its column.
+    heading_size: float = 0  # Of the largest heading since its language's passage before it.
 
     @property
     def text(self) -> str:
         return " ".join(line.text for line in self.lines)
 
+    @property
+    def verse(self) -> bool:
+        return self.verses > 0
 
-class Style(NamedTuple):
-    size: float
-    monospaced: bool
+
+def lines_of(holders: Iterable[Page | Column | Passage]) -> list[Line]:
+    return list(chain.from_iterable(holder.lines for holder in holders))
 
 
-def usual_style(lines: Iterable[Line]) -> Style:
-    """The size of most of the text, and whether too much is monospaced for that to mean program code."""
+def body_size(lines: Iterable[Line]) -> float:
+    """The largest size in which a fair share of the text is set. Notes may hold more, but are smaller."""
     by_size: Counter[float] = Counter()
-    monospaced = 0
     for line in lines:
         by_size[line.size] += len(line.text)
-        monospaced += line.monospaced * len(line.text)
-    return Style(by_size.most_common(1)[0][0], monospaced > 0.15 * by_size.total())
+    near = {size: sum(n for other, n in by_size.items() if abs(other / size - 1) < 0.04) for size in by_size}
+    largest = max(size for size in near if near[size] >= min(0.25 * by_size.total(), max(near.values())))
+    return max((size for size in by_size if abs(size / largest - 1) < 0.04), key=by_size.__getitem__)

@@ -1,25 +1,34 @@
-"""Read a PDF's running text, or say why it cannot be read."""
+"""Read a PDF into each language's sentences. Every step decides from the whole document."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-
-import pymupdf
+from typing import NamedTuple
 
 from parlata.io.notes import Notes
-from parlata.runtime.progress import progress
+from parlata.sources.bitext import Sentence
 from parlata.sources.pdf.columns import find_columns
 from parlata.sources.pdf.contents import is_contents
-from parlata.sources.pdf.furniture import remove_furniture, remove_line_numbers
-from parlata.sources.pdf.glyphs import read_page
-from parlata.sources.pdf.page import Page, Passage, usual_style
+from parlata.sources.pdf.flow import find_sentences
+from parlata.sources.pdf.fonts import doubt_legacy_fonts
+from parlata.sources.pdf.furniture import remove_furniture
+from parlata.sources.pdf.kinds import HEADING, TEXT, classify
+from parlata.sources.pdf.layout import Layout, describe_layout
+from parlata.sources.pdf.lines import remove_raised_marks
+from parlata.sources.pdf.marginalia import clear_margins
+from parlata.sources.pdf.margins import find_margins
+from parlata.sources.pdf.numbering import forget_note_numbers
+from parlata.sources.pdf.page import Page, Passage
+from parlata.sources.pdf.pages import UnreadableError, read_pages
 from parlata.sources.pdf.passages import find_passages
 from parlata.sources.pdf.scans import page_faults
+from parlata.sources.sides import guess_warning, sides
 
 
-class UnreadableError(Exception):
-    """One file is left out and the others go on. The message is a cause, such as "encrypted"."""
+class Reading(NamedTuple):
+    sides: list[list[Sentence]]  # One for each language.
+    layout: Layout
 
 
 @contextmanager
@@ -39,53 +48,78 @@ def is_pdf(path: Path) -> bool:
         return path.suffix.lower() == ".pdf" or file.read(5) == b"%PDF-"
 
 
-def read_passages(path: Path, languages: Sequence[str], notes: Notes) -> list[Passage]:
-    """The running text in reading order. Everything else is counted in `notes`."""
-    pages = _sound_pages(path, languages, notes)
-    style = usual_style(line for page in pages for line in page.lines)
-    remove_furniture(pages, style.size, notes)
-    for page in pages:
-        if is_contents(page):
-            notes.count("lines", "contents", len(page.lines))
-            page.lines = []
-        remove_line_numbers(page, notes)
-    passages = [passage for column in find_columns(pages) for passage in find_passages(column, style, notes)]
-    if not passages:
+def read_pdf(path: Path, languages: Sequence[str], notes: Notes, first: str | None = None) -> Reading:
+    """A file in one language or in two. All that is not running text is counted in `notes`."""
+    pages = read_pages(path, notes)
+    doubt_legacy_fonts(pages)
+    remove_furniture(pages)
+    _empty_faulty_pages(path, pages, languages, notes)
+    streams = _running_text(_passages(pages), languages, first)
+    if not any(streams):
         raise UnreadableError("no running text")
-    return passages
+    forget_note_numbers(pages, streams)
+    printed = list(map(find_sentences, streams, languages))
+    if len(languages) == 2 and all(printed) and not first:
+        notes.warnings += guess_warning(str(path), languages, printed[0][0].sentence.text)
+    notes.counts["lines"].update(reason for page in pages for reason, _ in page.left_out)
+    notes.count("lines", TEXT, sum(len(passage.lines) for stream in streams for passage in stream))
+    sentences = [[sentence for sentence, _ in side] for side in printed]
+    return Reading(sentences, describe_layout(path, pages, languages, printed))
 
 
-def _sound_pages(path: Path, languages: Sequence[str], notes: Notes) -> list[Page]:
-    """All pages, with those that cannot be trusted emptied."""
-    pages = _all_pages(path, notes)
+def _empty_faulty_pages(path: Path, pages: list[Page], languages: Sequence[str], notes: Notes) -> None:
     faults = page_faults(pages, languages)
     for page in pages:
         notes.count("pages", faults.get(page, "read" if page.lines else "blank"))
         if page in faults:
-            page.lines = []
+            page.remove(faults[page], page.lines)
     causes = Counter(faults.values())
     if not any(page.lines for page in pages):
         raise UnreadableError(causes.most_common(1)[0][0] if causes else "no text")
     notes.warnings += [
         f"{path}: {n} of {len(pages)} pages were left out: {why}." for why, n in causes.items()
     ]
-    if unmapped := sum(page.unmapped for page in pages if page.lines):
-        notes.count("glyphs", "no known letter", unmapped)
-    return pages
 
 
-def _all_pages(path: Path, notes: Notes) -> list[Page]:
-    pymupdf.TOOLS.mupdf_display_errors(False)
-    try:
-        with pymupdf.open(path, filetype="pdf") as document:
-            if document.needs_pass:
-                raise UnreadableError("encrypted with a password")
-            if not document.is_pdf or not document.page_count:
-                raise UnreadableError("broken, or not a PDF")
-            if document.is_repaired:
-                notes.warnings.append(f"{path} is damaged and was repaired; some of its text may be missing.")
-            return [
-                read_page(page, notes) for page in progress(document, f"Reading {path.name}", unit=" pages")
-            ]
-    except (RuntimeError, pymupdf.mupdf.FzErrorBase) as error:
-        raise UnreadableError("broken, or not a PDF") from error
+def _passages(pages: list[Page]) -> list[Passage]:
+    for page in filter(is_contents, pages):
+        page.remove("contents", page.lines)
+    columns = find_columns(pages)
+    remove_raised_marks(columns)
+    for column in columns:
+        clear_margins(column)
+    columns = [column for column in columns if column.lines]
+    find_margins(columns)
+    return [passage for column in columns for passage in find_passages(column)]
+
+
+def _running_text(
+    passages: list[Passage], languages: Sequence[str], first: str | None
+) -> list[list[Passage]]:
+    """Every layout comes down to this: each language's passages, in reading order."""
+    streams: list[list[Passage]] = [[] for _ in languages]
+    heading_sizes = [0.0] * len(languages)
+    for kind, block in classify(passages, _sides(passages, languages, first)):
+        if kind == TEXT and block.side is not None:
+            block.passages[0].heading_size, heading_sizes[block.side] = heading_sizes[block.side], 0
+            streams[block.side] += block.passages
+            continue
+        block.column.page.leave_out(kind, block.lines)
+        if kind == HEADING and block.side is not None:
+            heading_sizes[block.side] = max(heading_sizes[block.side], block.lines[0].size)
+    return streams
+
+
+def _sides(passages: list[Passage], languages: Sequence[str], first: str | None) -> list[int | None]:
+    if len(languages) == 1:
+        return [0] * len(passages)
+    columns = [passage.column for passage in passages]
+    return sides(
+        [passage.text for passage in passages],
+        languages,
+        columns,
+        [(round(3 * sum(x.room) / x.page.width), x.page.index % 2) for x in columns],
+        [(passage.lines[0].face, round(passage.lines[0].size)) for passage in passages],
+        joints=[passage.joint for passage in passages],
+        first=first,
+    )

@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 from functools import cache
 
+from parlata.sources.bitext import UNKNOWN
 from parlata.sources.pdf.page import Page
 from parlata.text.identify import is_identifiable, language_costs
 from parlata.text.languages import language
@@ -23,7 +24,7 @@ def page_faults(pages: list[Page], languages: Sequence[str]) -> dict[Page, str]:
         letters = sum(len(line.text) for line in page.lines)
         if page.scanned and not letters:
             faults[page] = "scanned, with no text"
-        elif page.unmapped > 0.3 * letters:
+        elif sum(line.text.count(UNKNOWN) for line in page.lines) > 0.7 * letters:
             faults[page] = "its fonts do not say which letters they draw"
     recognised = [page for page in pages if page.scanned and page not in faults]
     if recognised and _lost_accents(recognised, languages):

@@ -1,0 +1,34 @@
+"""Find the legacy fonts, which draw another script in the slots of Latin letters and signs."""
+
+from collections import Counter, defaultdict
+
+import regex
+
+from parlata.sources.bitext import UNKNOWN
+from parlata.sources.pdf.page import Line, Page, Word, lines_of
+
+# No language writes signs inside its words, or capitals all over them.
+_SIGN = r"[\p{Sm}\p{Sc}\p{So}\p{No}^`¨¯´¸{}\\#%&*@¡¿§†‡;]"
+_GARBLED = regex.compile(rf"{_SIGN}\p{{L}}|\p{{L}}{_SIGN}\S|\p{{Ll}}\p{{Lu}}|\p{{Lu}}\p{{Lu}}\p{{Ll}}")
+_ANY_LATIN = regex.compile(r"[\x21-\u024f\u02c6-\u02dd\u2010-\u2122]+")
+_PLAIN_SIGNS = regex.compile(r"[\d.,/()-]+")
+_MOSTLY = 0.45
+
+
+def doubt_legacy_fonts(pages: list[Page]) -> None:
+    """Their words become unknown glyphs, so that no pair holds them."""
+    words: defaultdict[str, list[Word]] = defaultdict(list)
+    for line in lines_of(pages):
+        for word in line.words:
+            words[word.face.font].append(word)
+    for own in words.values():
+        latin = [x for x in own if _ANY_LATIN.fullmatch(x.text) and not _PLAIN_SIGNS.fullmatch(x.text)]
+        judged = Counter(bool(_GARBLED.search(text)) for text in {x.text for x in latin if len(x.text) > 2})
+        if judged[True] >= max(3, _MOSTLY * judged.total()) and not own[0].face.monospaced:
+            for word in latin:
+                word.text = UNKNOWN * len(word.text)
+    for page in pages:
+        page.lines = [
+            Line(line.words) if any(UNKNOWN in word.text for word in line.words) else line
+            for line in page.lines
+        ]
