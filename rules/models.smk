@@ -218,6 +218,9 @@ rule export_model:
     input:
         model="{results}/{lang}/models/{model}",
         scores="{results}/{lang}/scores.tsv",
+        permissions="{results}/{lang}/corpus/permissions.json",
+        tables=lambda w: list(plan.corpora(w).training_tables(None).values()),
+        mono="{results}/{lang}/corpus/mono.tsv",
     output:
         folder=directory("{results}/{lang}/exports/{model}"),
     log:
@@ -230,7 +233,6 @@ rule export_model:
         **site.needs(megabytes=500, minutes=5, grouped=True),
     params:
         job=job("models.card:export_model"),
-        licences=lambda w: {name: source.licence for name, source in plan.entry(w).sources.items()},
         is_trial=lambda w: bool(plan.config(w).max_steps),
     script:
         "../workflow_scripts/run_job.py"

@@ -15,6 +15,7 @@ from safetensors.torch import load_file
 
 from parlata import ROOT
 from parlata.config.recipes import Stage
+from parlata.corpus.permissions import Permissions, Terms
 from parlata.errors import ParlataError
 from parlata.io.files import read_json, write_json, write_lines
 from parlata.io.tables import Pair
@@ -25,6 +26,7 @@ from parlata.models.network.device import Device
 from parlata.models.network.network import Network
 from parlata.models.start import open_network
 from parlata.models.vocabulary import TextPair, Vocabulary
+from parlata.models.withheld import withheld_files
 from tiny_models import WORDS, Project, computing_in, pairs
 
 SHAPE = {
@@ -102,6 +104,16 @@ def test_only_a_model_that_needs_the_list_of_words_holds_it(project):
     project.recipe["unseen_word_penalty"] = 1
     project.train(max_steps=1)
     assert set(read_json(project.finish() / "words.json")["ita"]) == set(WORDS["ita"])
+
+
+@pytest.mark.parametrize(("is_open", "withheld"), [(True, []), (False, ["words.json"])])
+def test_the_list_of_words_is_shared_only_if_its_text_may_be(project, is_open, withheld):
+    permissions = Permissions(sources={"books": Terms(redistributable=is_open)}, test_sets={})
+    (project.folder / "mono").touch()
+    given = project.vocabulary, permissions, [project.folder / "train.tsv"], project.folder / "mono"
+    assert withheld_files(*given) == withheld
+    project.write("train.tsv", [Pair("other text", "under its name")])
+    assert withheld_files(*given) == ["words.json"]
 
 
 def test_characters_that_it_cannot_read_are_counted(model):

@@ -10,10 +10,13 @@ from typing import Any
 import yaml
 
 from parlata.config.base import BASELINE
+from parlata.corpus.permissions import Permissions
 from parlata.io.files import read_json, write_lines
 from parlata.io.markdown import escaped, table
 from parlata.io.tables import read_table
+from parlata.models.known_words import WORDS_FILE
 from parlata.models.vocabulary import RECORD, prefix_for
+from parlata.models.withheld import withheld_files
 
 _CARD = """\
 ---
@@ -39,7 +42,7 @@ model = AutoModelForSeq2SeqLM.from_pretrained(FOLDER)
 print(tokenizer.decode(output[0], skip_special_tokens=True))
 ```
 
-`ctranslate2/` holds the same model for CTranslate2.
+`ctranslate2/` holds the same model for CTranslate2.{no_words}
 
 ## Scores
 
@@ -62,22 +65,30 @@ output = model.generate(**inputs, forced_bos_token_id=target, max_length=200)"""
 _T5_EXAMPLE = """\
 tokenizer = AutoTokenizer.from_pretrained(FOLDER)
 output = model.generate(**tokenizer({!r} + SENTENCE, return_tensors="pt"), max_length=200)"""
+_NO_WORDS = (
+    f"\n\n`{WORDS_FILE}`, the list of the training text's words, is left out, because some of that text may "
+    "not be passed on. The model thus translates with no `unseen_word_penalty`, and may score a little "
+    "lower than it did here."
+)
 _SCORE_COLUMNS = ("model", "test_set", "direction", "space", "metric", "score", "low", "high", "signature")
 _DATA_COLUMNS = ("type", "direction", "source", "weight", "pairs", "too_long", "over_limit")
 
 
 def export_model(
-    model: Path, scores: Path, licences: dict[str, str | None], is_trial: bool, folder: Path
+    model: Path, scores: Path, permissions: Path, tables: list[Path], mono: Path, is_trial: bool, folder: Path
 ) -> None:
     """The files are hard links, so that a large model takes its room once."""
-    shutil.copytree(model, folder, ignore=shutil.ignore_patterns(".*", "README.md"), copy_function=os.link)
+    permitted = Permissions.read(permissions)
+    left_out = shutil.ignore_patterns(".*", "README.md", *withheld_files(model, permitted, tables, mono))
+    shutil.copytree(model, folder, ignore=left_out, copy_function=os.link)
     record = read_json(folder / RECORD)
     whole = [row for row in read_table(scores) if row["references"] == row["subset"] == "all"]
     table_of = itemgetter("test_set", "direction", "space")
     scored = {table_of(row) for row in whole if row["model"] == record["name"]}
     rows = [row for row in whole if row["model"] in (BASELINE, record["name"]) and table_of(row) in scored]
     used = {count["source"] for stage in record["stages"] for count in stage["data"]}
-    write_card(folder, record, rows, {name: licences[name] for name in licences if name in used}, is_trial)
+    licences = {name: terms.licence for name, terms in permitted.sources.items() if name in used}
+    write_card(folder, record, rows, licences, is_trial)
 
 
 def write_card(
@@ -103,6 +114,7 @@ def write_card(
     ]
     needs = spelling + ["with the embeddings in `lemmas.safetensors`"] * (folder / "lemmas.json").exists()
     listed = [(name, terms or "not stated") for name, terms in (licences or {}).items()]
+    uses_words = not base and bool(record["recipe"].get("unseen_word_penalty"))
     card = _CARD.format(
         metadata=yaml.safe_dump(metadata),
         name=record["name"],
@@ -111,7 +123,8 @@ def write_card(
         origin=origin,
         trial=" **It comes from a trial run, whose training was cut short.**" * (is_trial and bool(stages)),
         licence=licence,
-        terms=f"\n{table(('source', 'licence'), listed)}\n" if listed else "",
+        terms=f"\n{table(('source', 'licence, as configured at export'), listed)}\n" if listed else "",
+        no_words=_NO_WORDS * (uses_words and not (folder / WORDS_FILE).exists()),
         source=source,
         target=target,
         caveat=f" ({', '.join(needs)}), which transformers alone does not" if needs else "",

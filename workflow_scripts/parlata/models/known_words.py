@@ -9,14 +9,14 @@ from parlata.text.keys import LETTERS
 WORDS_FILE = "words.json"
 
 
-def _lower_case_words(text: str) -> list[str]:
+def lower_case_words(text: str) -> list[str]:
     """No list holds every name, and those of a private corpus should not go out with its model."""
     return [word for word in LETTERS.findall(text) if word.islower()]
 
 
 def save_words(folder: Path, texts: Mapping[str, Iterable[str]]) -> None:
     """`texts` are by language."""
-    words = {code: {word for text in own for word in _lower_case_words(text)} for code, own in texts.items()}
+    words = {code: {word for text in own for word in lower_case_words(text)} for code, own in texts.items()}
     write_json(folder / WORDS_FILE, {code: sorted(own) for code, own in words.items()})
 
 
@@ -25,4 +25,4 @@ class KnownWords:
         self._words = {code: set(words) for code, words in read_json(folder / WORDS_FILE).items()}
 
     def unseen(self, text: str, language: str) -> int:
-        return sum(word not in self._words[language] for word in _lower_case_words(text))
+        return sum(word not in self._words[language] for word in lower_case_words(text))
