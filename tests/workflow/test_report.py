@@ -98,6 +98,15 @@ def test_a_corpus_has_a_report_of_its_own(project, browser):
     assert not page.locator("#scores").count()
 
 
+@pytest.mark.parametrize("width", [1280, 360])
+def test_the_page_for_a_release_has_the_figures_and_none_of_the_text(project, browser, width):
+    page = opened(browser, project / "results/uno/report.public.html", width)
+    assert "lazy--2 does not beat copying" in page.inner_text("#first") and page.locator(".intervals").count()
+    content = page.content()
+    assert not [text for pair in BOOKS + OUTSIDE for text in pair.texts if text[:20] in content]
+    assert "longlong" not in content and "nowhere" not in content
+
+
 def test_neither_target_makes_work_for_the_other(project):
     assert "Nothing to be done" in workflow(project, "corpus", "uno", "-n")
 
