@@ -24,7 +24,8 @@ def fingerprint_of(paths: Iterable[str], results: str | None = None) -> str:
     """The path of the fingerprint, brought up to date. `results` is the folder that the job writes to."""
     names = sorted(map(str, paths))
     digests = [_digest(file) for name in names for file in sorted(files_under(Path(name)))]
-    path = _FOLDER / "fingerprints" / short_digest(results or "", *names)
+    # A folder for each: Snakemake lists a folder once, and would miss a file that is put there later.
+    path = _FOLDER / "inputs" / short_digest(results or "", *names) / "fingerprint"
     _keep(path, short_digest(_records(results) if results else "", *digests))
     return str(path)
 
