@@ -37,6 +37,7 @@ rule read_monolingual:
     input:
         files=sources.text_files,
         fingerprint=fingerprint(sources.text_files),
+        packs=sources.reading_packs,
     output:
         mono=temp("{results}/{lang}/sources/{source}/parts/text.mono.jsonl"),
         notes="{results}/{lang}/sources/{source}/parts/text.notes.json",
@@ -48,7 +49,7 @@ rule read_monolingual:
         MAIN_ENV
     resources:
         **site.needs(
-            megabytes=1000, minutes=10, megabytes_per_input_mb=2, minutes_per_input_mb=0.1, grouped=True
+            megabytes=2000, minutes=10, megabytes_per_input_mb=2, minutes_per_input_mb=0.2, grouped=True
         ),
     params:
         job=job("sources.monolingual:read_monolingual"),

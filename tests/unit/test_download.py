@@ -16,8 +16,9 @@ from parlata.config.base import File
 from parlata.config.wikipedia import Wikimedia
 from parlata.errors import ParlataError
 from parlata.fetch import http
-from parlata.fetch.download import download, unpack
+from parlata.fetch.download import download
 from parlata.fetch.wikimedia import download_dump
+from parlata.sources.formats.archives import unpack
 from server import HANG_UP, serving
 
 CONTENT = random.Random(0).randbytes(50_000)

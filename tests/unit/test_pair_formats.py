@@ -71,6 +71,7 @@ SAVED = {
     + "".join(f"<segment><source>{a}</source><target>{b}</target></segment>" for a, b in XML)
     + "</unit></file></xliff>",
     "a.po": po("".join(f'msgid "{b}"\nmsgstr "{a}"\n\n' for a, b in ROWS)),
+    "mixed.po": po("".join(f'msgid "{b}"\r\nmsgstr "{a}"\r\r' for a, b in ROWS)),
     "a.jsonl": "\n\n".join(map(json.dumps, RECORDS)),
     "lines.json": "\n".join(json.dumps({"sentence_scn_Latn": a, "sentence_eng_Latn": b}) for a, b in ROWS),
     "array.json": json.dumps(RECORDS, indent=2),
@@ -100,7 +101,7 @@ def test_every_format_gives_the_same_pairs(tmp_path, name):
     assert read(saved(tmp_path, name)) == ROWS
 
 
-@pytest.mark.parametrize("name", [name for name in SAVED if name != "a.po"])
+@pytest.mark.parametrize("name", [name for name in SAVED if not name.endswith(".po")])
 def test_a_file_that_was_cut_short_is_an_error_that_names_it(tmp_path, name):
     path = saved(tmp_path, name)
     path.write_bytes(path.read_bytes()[: path.stat().st_size * 3 // 5])

@@ -30,6 +30,7 @@ PLAIN_TEXT = Format("text", (".txt",), Holds.TEXT, "plain")
 DELIMITED = Format("TSV or CSV", (".tsv", ".csv", ".tab"), Holds.ROWS, "delimited")
 JSON = Format("JSONL", (".jsonl", ".ndjson", ".json"), Holds.ROWS, "jsonl")
 PARQUET = Format("Parquet", (".parquet",), Holds.ROWS, "parquet")
+HTML = Format("HTML", (".html", ".htm", ".xhtml"), Holds.TEXT, "html", "par.")
 PDF = Format("PDF", (".pdf",), Holds.PAGES, unit="p.")
 FORMATS = (
     DELIMITED,
@@ -46,7 +47,7 @@ FORMATS = (
     Format("DOCX", (".docx",), Holds.TEXT, "docx", "par."),
     Format("ODT", (".odt",), Holds.TEXT, "odt", "par."),
     Format("EPUB", (".epub",), Holds.TEXT, "epub", "par."),
-    Format("HTML", (".html", ".htm", ".xhtml"), Holds.TEXT, "html", "par."),
+    HTML,
     Format("Markdown", (".md", ".markdown"), Holds.TEXT, "markdown", "par."),
     Format("subtitles", (".srt", ".vtt", ".ass", ".ssa"), Holds.TEXT, "subtitles", "cue"),
     Format("USFM", (".usfm", ".sfm"), Holds.TEXT, "usfm", "verse"),
@@ -57,6 +58,11 @@ _BY_SUFFIX = {suffix: kind for kind in FORMATS for suffix in kind.suffixes}
 def format_named(name: str | Path) -> Format | None:
     """The format that a file's extension stands for, under any compression."""
     return _BY_SUFFIX.get(plain_suffix(Path(name)))
+
+
+def is_paperwork(name: str | Path) -> bool:
+    """Whether a file in a folder or an archive is about the data, and no part of it."""
+    return Path(name).stem.lower() in ("readme", "license", "licence", "copying", "citation")
 
 
 def formats_holding(*contents: Holds) -> tuple[Format, ...]:

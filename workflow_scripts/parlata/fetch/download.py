@@ -1,18 +1,15 @@
-"""Download a file, check it, and take members out of archives."""
+"""Download a file and check it."""
 
-import lzma
 import shutil
-import tarfile
-import zipfile
-import zlib
 from pathlib import Path
 
 from filelock import FileLock
 
 from parlata.config.base import HASHES, File
+from parlata.config.formats import HTML, format_named
 from parlata.errors import ParlataError
 from parlata.fetch.http import Client
-from parlata.io.files import file_digest, plain_suffix
+from parlata.io.files import file_digest
 
 
 def download(file: File, destination: Path, downloads: Path) -> None:
@@ -43,28 +40,10 @@ def _fault(file: File, downloaded: Path) -> str | None:
         opening = content.read(512).removeprefix(b"\xef\xbb\xbf").lstrip().lower()
     if not downloaded.stat().st_size:
         return "gave an empty file."
-    if opening.startswith((b"<!doctype html", b"<html")) and plain_suffix(Path(file.name)) != ".html":
-        return "gave a web page, not the file. Give the address of the raw file."
+    if opening.startswith((b"<!doctype html", b"<html")) and format_named(file.name) is not HTML:
+        return "gave a web page, not the file. Give the address of the raw file, or save the page as .html."
     if file.checksum:
         expected = file.checksum.rpartition(":")[2].lower()
         if (found := file_digest(downloaded, HASHES[len(expected)])) != expected:
             return f"has the checksum {found}, but {expected} is expected."
     return None
-
-
-def unpack(archive: Path, member: str, destination: Path) -> None:
-    """Copy one file out of a tar or zip archive."""
-    try:
-        with destination.open("wb") as out:
-            if zipfile.is_zipfile(archive):
-                with zipfile.ZipFile(archive) as zipped:
-                    if member in zipped.namelist():
-                        return shutil.copyfileobj(zipped.open(member), out)
-            else:
-                with tarfile.open(archive) as tar:
-                    for entry in tar:
-                        if Path(entry.name) == Path(member) and (content := tar.extractfile(entry)):
-                            return shutil.copyfileobj(content, out)
-    except (tarfile.TarError, zipfile.BadZipFile, EOFError, zlib.error, lzma.LZMAError) as error:
-        raise ParlataError(f"{archive} is not a whole tar or zip archive.") from error
-    raise ParlataError(f"{archive} holds no file '{member}'.")

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from iso639 import is_language
 
-from parlata.config.formats import JSON, PARQUET, Holds, format_named, formats_holding
+from parlata.config.formats import JSON, PARQUET, Holds, formats_holding
 from parlata.errors import ParlataError
 from parlata.io.notes import Notes
 from parlata.io.tables import MonoText, write_mono
 from parlata.runtime.progress import progress
-from parlata.sources.formats.kinds import NotForThisSource, format_of, reader
+from parlata.sources.formats.kinds import NotForThisSource, check_among_others, format_of, leave_out, reader
 from parlata.sources.formats.records import Records, as_text
 from parlata.sources.mending import mended
 from parlata.text.tidy import tidy
@@ -26,18 +26,20 @@ def read_monolingual(files: list[Path], language: str, mono: Path, notes: Path) 
     def texts() -> Iterator[MonoText]:
         for path in progress(files, "Reading", unit=" files"):
             try:
-                if len(files) > 1 and not format_named(path):
-                    raise NotForThisSource(f"{path} is in a format that is not known.")
+                if len(files) > 1:
+                    check_among_others(path)
+                before = noted.counts["texts"].get("read")
                 for text in _texts(path, language, noted):
                     outcome = "read" if text.language == language else "other_language"
                     noted.count("texts", outcome if text.text else "empty")
                     if text.text and outcome == "read":
                         yield text
+                if noted.counts["texts"].get("read") == before:
+                    noted.warnings.append(f"{path} gave no text.")
             except NotForThisSource as refusal:
                 if len(files) == 1:
                     raise
-                noted.count("files", "left_out")
-                noted.warnings.append(f"Left out: {refusal}")
+                leave_out([str(refusal)], noted)
 
     write_mono(mono, texts())
     noted.write(notes)

@@ -8,15 +8,14 @@ from parlata.config.formats import PLAIN_TEXT, Holds, format_named, formats_hold
 from parlata.errors import ParlataError
 from parlata.sources.entries import Entry, Request
 from parlata.sources.formats.archives import unpacked
-from parlata.sources.formats.kinds import NotForThisSource, format_of, reader
+from parlata.sources.formats.kinds import NotForThisSource, check_among_others, format_of, leave_out, reader
 from parlata.sources.language_tags import side_of
 from parlata.sources.lines import read_line_files
 from parlata.sources.tabular.table import read_table
 
 _ACCEPTED = (*formats_holding(Holds.ROWS, Holds.PAIRS, Holds.FILES), PLAIN_TEXT)
 _MAX_NESTING = 2  # An archive of archives.
-# What OPUS packs with every corpus.
-_PAPERS = ("readme", "license", "licence", "info")
+_NAMING = "Two text files are read line by line if they are named as 'tales.{}' and 'tales.{}' are."
 
 
 def read_pair_files(files: Sequence[Path], request: Request, depth: int = 0) -> Iterator[Entry]:
@@ -29,18 +28,15 @@ def read_pair_files(files: Sequence[Path], request: Request, depth: int = 0) -> 
     refusals = []
     for path in (path for path in files if path not in paired):
         try:
-            if len(files) > 1 and (not format_named(path) or path.stem.lower() in _PAPERS):
-                raise NotForThisSource(
-                    f"{path} is neither in a known format nor one of two files named by their languages."
-                )
+            if len(files) > 1:
+                check_among_others(path)
             yield from _read_file(path, request, depth)
         except NotForThisSource as refusal:
             refusals.append(str(refusal))
     if len(refusals) == len(files):
-        raise NotForThisSource("\n  ".join(refusals[:20]))
-    for message in refusals:
-        request.notes.count("files", "left_out")
-        request.notes.warnings.append(f"Left out: {message}")
+        advice = [_NAMING.format(*request.languages)] * (len(files) > 1)
+        raise NotForThisSource("\n  ".join(refusals[:20] + advice))
+    leave_out(refusals, request.notes)
 
 
 def _read_file(path: Path, request: Request, depth: int) -> Iterator[Entry]:

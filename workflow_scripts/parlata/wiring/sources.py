@@ -2,12 +2,9 @@
 
 from parlata.config.source import files_in
 from parlata.config.texts import AlignedText
-from parlata.io.files import COMPRESSED
 from parlata.planning.shards import Documents, document_shards
 from parlata.wiring.packs import splitting_packs
 from parlata.wiring.plan import Wildcards, plan
-
-TEXT_SUFFIXES = tuple(plain + packed for plain in (".txt", ".jsonl") for packed in ("", *COMPRESSED))
 
 
 def parts(w: Wildcards) -> list[str]:
@@ -30,7 +27,7 @@ def table(w: Wildcards) -> AlignedText:
 
 
 def table_files(w: Wildcards) -> list[str]:
-    return [plan.local(file) for file in table(w).path]
+    return [plan.local(file) for given in table(w).path for file in files_in(given)]
 
 
 def partner_files(w: Wildcards) -> list[str]:
@@ -38,7 +35,7 @@ def partner_files(w: Wildcards) -> list[str]:
 
 
 def text_files(w: Wildcards) -> list[str]:
-    return [plan.local(file) for file in files_in(plan.source(w).path, TEXT_SUFFIXES)]
+    return [plan.local(file) for file in files_in(plan.source(w).path)]
 
 
 def shard(w: Wildcards) -> Documents:
@@ -56,4 +53,5 @@ def documents(w: Wildcards) -> dict[str, list[list[int]]]:
 
 
 def reading_packs(w: Wildcards) -> list[str]:
-    return splitting_packs(*plan.languages(w), also=("compounds.txt",))
+    languages = plan.languages(w) or [plan.source(w).language or w.lang]
+    return splitting_packs(*languages, also=("compounds.txt",))

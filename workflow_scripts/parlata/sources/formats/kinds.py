@@ -2,11 +2,13 @@
 
 import codecs
 import importlib
+from collections.abc import Iterable
 from pathlib import Path
 from types import ModuleType
 
-from parlata.config.formats import PDF, PLAIN_TEXT, Format, format_named, listed
+from parlata.config.formats import PDF, PLAIN_TEXT, Format, format_named, is_paperwork, listed
 from parlata.errors import ParlataError
+from parlata.io.notes import Notes
 from parlata.sources.formats.limits import open_bytes
 
 _MARKUP = (b"<?xml", b"<!doctype", b"<html", b"<tmx", b"<xliff", b"{\\rtf", b"\\documentclass")
@@ -14,6 +16,20 @@ _MARKUP = (b"<?xml", b"<!doctype", b"<html", b"<tmx", b"<xliff", b"{\\rtf", b"\\
 
 class NotForThisSource(ParlataError):
     """The file may be sound, but it is of another kind or in other languages. A folder's others go on."""
+
+
+def check_among_others(path: Path) -> None:
+    """A folder holds all sorts of things, so only a known extension makes a file in it count."""
+    if is_paperwork(path):
+        raise NotForThisSource(f"{path} is about the data, to judge by its name.")
+    if not format_named(path):
+        raise NotForThisSource(f"{path} is in a format that is not known.")
+
+
+def leave_out(messages: Iterable[str], notes: Notes) -> None:
+    for message in messages:
+        notes.count("files", "left_out")
+        notes.warnings.append(f"Left out: {message}")
 
 
 def format_of(path: Path, accepted: tuple[Format, ...]) -> Format:

@@ -26,6 +26,8 @@ def read_pairs(path: Path, request: Request) -> Iterator[Entry]:
         catalogue = pofile.parsestring(content)
         header = catalogue.parseheader()
         form_for = gettext.c2py((catalogue.getheaderplural()[1] or "n != 1").strip("; "))
+    except UnicodeDecodeError as error:
+        raise ParlataError(f"{path} is not UTF-8 text. Convert it with `msgconv -t UTF-8`.") from error
     except (ValueError, LookupError) as error:
         raise ParlataError(f"{path} is not a sound PO file: {error}") from error
     if not (written := len(re.findall(rb"(?m)^\s*msgid[ \t\"]", content))):
