@@ -89,11 +89,12 @@ rule read_test_set:
 rule read_journal:
     """sentences.jsonl: a line for each document, with its sentences in the two languages (sources/bitext.py)."""
     input:
-        pdf=lambda w: sources.document_files(w)[0],
+        files=sources.document_files,
         fingerprint=fingerprint(sources.document_files),
         packs=sources.reading_packs,
     output:
         sentences="{results}/{lang}/sources/{source}/parts/journal/{shard}.sentences.jsonl",
+        layout="{results}/{lang}/sources/{source}/parts/journal/{shard}.layout.json",
         notes="{results}/{lang}/sources/{source}/parts/journal/{shard}.reading.json",
     log:
         "{results}/logs/{lang}/read_journal/{source}/{shard}.log",
@@ -109,8 +110,9 @@ rule read_journal:
         ),
     params:
         job=job("sources.journal:read_journal"),
-        name=lambda w: next(iter(sources.shard(w))),
+        names=lambda w: list(sources.shard(w)),
         languages=plan.languages,
+        first_language=lambda w: plan.source(w).first_language,
     script:
         "../workflow_scripts/run_job.py"
 
@@ -123,6 +125,7 @@ rule read_documents:
         packs=sources.reading_packs,
     output:
         sentences="{results}/{lang}/sources/{source}/parts/documents/{shard}.sentences.jsonl",
+        layout="{results}/{lang}/sources/{source}/parts/documents/{shard}.layout.json",
         notes="{results}/{lang}/sources/{source}/parts/documents/{shard}.reading.json",
     log:
         "{results}/logs/{lang}/read_documents/{source}/{shard}.log",
@@ -172,6 +175,7 @@ rule collect_source:
     params:
         job=job("corpus.collect:collect_source"),
         name="{source}",
+        left_out=sources.left_out,
         languages=plan.languages,
     script:
         "../workflow_scripts/run_job.py"

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from parlata.sources.plain_text import read_sentences
+from parlata.io.notes import Notes
+from parlata.sources.document import read_document
 from parlata.text.sentences import ends_sentence, join_sentences, split_sentences
 from parlata.text.tidy import tidy
 from pdfs import PIECES, texts
@@ -121,6 +122,10 @@ PARAGRAPHS = [" ".join(texts("scn", [piece])) for piece in PIECES[:3]]
 def test_text_files_give_the_same_sentences_however_they_are_wrapped(tmp_path, content):
     (tmp_path / "text.txt").write_bytes(content.encode())
     assert [x.text for x in read_sentences(tmp_path / "text.txt", "scn", False)] == texts("scn", PIECES[:3])
+
+
+def read_sentences(path, language, by_line):
+    return read_document(path, [language], Notes(), one_sentence_per_line=by_line).sides[0]
 
 
 def test_titles_and_verse_in_a_text_file_keep_their_lines(tmp_path):

@@ -85,7 +85,7 @@ def test_every_format_gives_the_same_paragraphs(tmp_path, name):
     heading, prose, left, right = found = paragraphs(saved(tmp_path, name))
     assert [paragraph.text for paragraph in found] == TEXTS
     assert heading.heading and not prose.heading
-    assert left.row == right.row != prose.row and left.look != right.look
+    assert left.row == right.row != prose.row and (left.column, right.column) == (1, 2)
 
 
 @pytest.mark.parametrize("name", ["a.epub", "a.docx", "a.odt"])

@@ -32,6 +32,9 @@ JSON = Format("JSONL", (".jsonl", ".ndjson", ".json"), Holds.ROWS, "jsonl")
 PARQUET = Format("Parquet", (".parquet",), Holds.ROWS, "parquet")
 HTML = Format("HTML", (".html", ".htm", ".xhtml"), Holds.TEXT, "html", "par.")
 PDF = Format("PDF", (".pdf",), Holds.PAGES, unit="p.")
+SUBTITLES = Format("subtitles", (".srt", ".vtt", ".ass", ".ssa"), Holds.TEXT, "subtitles", "cue")
+USFM = Format("USFM", (".usfm", ".sfm"), Holds.TEXT, "usfm", "book")
+# Of two documents with one name, that whose format comes first here is read.
 FORMATS = (
     DELIMITED,
     Format("XLSX", (".xlsx", ".xlsm"), Holds.ROWS, "xlsx"),
@@ -49,8 +52,8 @@ FORMATS = (
     Format("EPUB", (".epub",), Holds.TEXT, "epub", "par."),
     HTML,
     Format("Markdown", (".md", ".markdown"), Holds.TEXT, "markdown", "par."),
-    Format("subtitles", (".srt", ".vtt", ".ass", ".ssa"), Holds.TEXT, "subtitles", "cue"),
-    Format("USFM", (".usfm", ".sfm"), Holds.TEXT, "usfm", "verse"),
+    SUBTITLES,
+    USFM,
 )
 _BY_SUFFIX = {suffix: kind for kind in FORMATS for suffix in kind.suffixes}
 
@@ -67,6 +70,10 @@ def is_paperwork(name: str | Path) -> bool:
 
 def formats_holding(*contents: Holds) -> tuple[Format, ...]:
     return tuple(kind for kind in FORMATS if kind.holds in contents)
+
+
+DOCUMENTS = formats_holding(Holds.PAGES, Holds.TEXT)
+BILINGUAL = tuple(kind for kind in DOCUMENTS if kind not in (SUBTITLES, USFM))
 
 
 def listed(formats: tuple[Format, ...]) -> str:

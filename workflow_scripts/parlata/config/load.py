@@ -81,12 +81,15 @@ def _wrong_inputs(code: str, entry: LanguageEntry) -> Iterator[str]:
             for key, absence in given.absences():
                 yield f"{where}.{key}: {absence} Correct the path, or set 'optional: true'."
         for key, file in given.files():
-            for path in (found.path for found in files_in(file, ("",))):
+            for path in (found.path for found in files_in(file)):
                 if path and "{" in path:
                     yield f"{where}.{key}: Snakemake reads the braces in {path} as a wildcard. Rename it."
         languages = given.languages(code)
         if languages and languages[0] == languages[1]:
             yield f"{where}.partner: must differ from the first language, '{languages[0]}'."
+        first = getattr(given, "first_language", None)
+        if languages and first and first not in languages:
+            yield f"{where}.first_language: must be '{languages[0]}' or '{languages[1]}'."
         if isinstance(given, AlignedText):
             allowed = [*given.languages(code), "score", "group"]
             for key in given.columns:

@@ -5,12 +5,13 @@ from typing import ClassVar, Literal
 
 from parlata.config.base import File, LanguageCode
 from parlata.config.filters import ALIGNED, Filters
+from parlata.config.formats import BILINGUAL, DOCUMENTS, Format, format_named, listed
 from parlata.config.source import Source, files_in
 
 
 class _Translations(Source):
     default_filters: ClassVar[Filters] = ALIGNED
-    suffixes: ClassVar[tuple[str, ...]]
+    formats: ClassVar[tuple[Format, ...]]
 
     gold: File | None = None
     """A table of pairs from this source that are known to be right, with a column for each language.
@@ -20,32 +21,36 @@ class _Translations(Source):
     def absences(self) -> Iterator[tuple[str, str]]:
         yield from super().absences()
         for key, file in self.files():
-            if not files_in(file, self.suffixes):
-                yield key, f"{file.path} holds no {' or '.join(self.suffixes)} file."
+            found = files_in(file)
+            is_folder = found and found != [file]
+            if is_folder and key != "gold" and not any(format_named(x.name) in self.formats for x in found):
+                yield key, f"{file.path} holds no file with any of the extensions {listed(self.formats)}."
 
 
 class JournalSource(_Translations):
-    """PDFs that hold both languages."""
+    """Documents that hold both languages."""
 
-    suffixes = (".pdf",)
+    formats = BILINGUAL
 
     type: Literal["journal"]
     partner: LanguageCode
     """The other language."""
     path: File
-    """A PDF, or a folder of them."""
+    """A PDF, DOCX, ODT, EPUB, HTML, Markdown or text file, or a folder of them."""
+    first_language: LanguageCode | None = None
+    """The language that each file opens with. Needed only where neither language can be recognised."""
 
 
 class DocumentsSource(_Translations):
     """Two files, or two folders of files, that translate each other."""
 
-    suffixes = (".pdf", ".txt")
+    formats = DOCUMENTS
 
     type: Literal["documents"]
     partner: LanguageCode
     """The other language."""
     path: File
-    """A PDF or text file, or a folder of `.pdf` and `.txt` files."""
+    """A PDF, DOCX, ODT, EPUB, HTML, Markdown, text, subtitle or USFM file, or a folder of them."""
     partner_path: File
     """The translation. In folders, files are matched by their names without the extension."""
     one_sentence_per_line: bool = False

@@ -7,11 +7,13 @@ from parlata.errors import ParlataError
 from parlata.io.files import read_lines, write_lines
 from parlata.io.notes import Notes
 from parlata.io.tables import PROVENANCE, Languages, extra_columns, read_pairs, write_pairs, write_table
+from parlata.sources.formats.kinds import leave_out
 
 
 def collect_source(
     name: str,
     languages: Languages | None,
+    left_out: list[str],
     part_links: list[Path],
     part_mono: list[Path],
     part_notes: list[Path],
@@ -21,6 +23,7 @@ def collect_source(
 ) -> None:
     """A source that yields nothing is an error, which gives the reasons that its shards noted."""
     noted = Notes.read(part_notes)
+    leave_out(left_out, noted)
     write_lines(mono, chain.from_iterable(map(read_lines, part_mono)))
     if languages:
         extra = list(dict.fromkeys(chain.from_iterable(map(extra_columns, part_links))))

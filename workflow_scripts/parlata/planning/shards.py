@@ -1,58 +1,117 @@
-"""Share a source's files among jobs."""
+"""Match a source's files to each other, and share them among jobs."""
 
+import re
 from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
 from parlata.config.base import File
+from parlata.config.formats import USFM, Format, Holds, format_named, is_paperwork
 from parlata.config.source import files_in
 from parlata.config.translations import DocumentsSource, JournalSource
-from parlata.io.files import short_digest
+from parlata.io.files import COMPRESSED, short_digest
 from parlata.planning.names import safe_name
+from parlata.text.languages import language
 from parlata.text.tidy import tidy
 
 _BYTES_PER_SHARD = 1_000_000
+_TAGGED = re.compile(r"(.+?)[._ -]([A-Za-z]{2,3})(?:[-_](?:[A-Z]{2}|[A-Z][a-z]{3}))?")
 
-# For each document's name, the files that hold our language and those that hold the partner.
-Documents = dict[str, tuple[list[File], list[File]]]
+# For each document's name, the file that holds our language and the one that holds the partner.
+Documents = dict[str, tuple[File | None, File | None]]
+_Named = dict[str, File]
 
 
 def document_shards(source: JournalSource | DocumentsSource) -> dict[str, Documents]:
-    return _sharded(source.path, getattr(source, "partner_path", None), source.suffixes)
+    return _sharded(source.path, getattr(source, "partner_path", None), source.formats, source.partner)
+
+
+def left_out_files(source: JournalSource | DocumentsSource) -> list[str]:
+    """For each file in the source's folders that no job reads, a sentence that says why."""
+    folders = [source.path, *([source.partner_path] if isinstance(source, DocumentsSource) else [])]
+    return [text for folder in folders for text in _named(folder, source.formats, len(folders) == 2)[1]]
 
 
 @cache
-def _sharded(path: File, partner_path: File | None, suffixes: tuple[str, ...]) -> dict[str, Documents]:
-    """A document with a PDF is a shard. Text files are quick, so they share shards by their names' hash."""
-    found: Documents = defaultdict(lambda: ([], []))
-    ours = _named(path, suffixes, keep_suffix=partner_path is None)
-    theirs = _named(partner_path, suffixes, keep_suffix=False) if partner_path else []
-    if partner_path and len(ours) == len(theirs) == 1:
-        theirs = [(ours[0][0], theirs[0][1])]
-    for side, named in enumerate((ours, theirs)):
-        for name, file in named:
-            found[name][side].append(file)
-    texts = {name for name, (a, b) in found.items() if partner_path and all(map(_is_text, a + b))}
-    size = sum(_size(file) for name in texts for file in found[name][0])
+def _sharded(
+    path: File, partner_path: File | None, formats: tuple[Format, ...], partner: str
+) -> dict[str, Documents]:
+    """A document with pages is a shard. Others are quick, so they share shards by their names' hash."""
+    ours = _named(path, formats, by_stem=bool(partner_path))[0]
+    theirs = _named(partner_path, formats, by_stem=True)[0] if partner_path else {}
+    theirs = _renamed(theirs, ours, partner)
+    found = {name: (ours.get(name), theirs.get(name)) for name in sorted(ours | theirs)}
+    texts = {name for name, files in found.items() if all(map(_is_text, filter(None, files)))}
+    size = sum(_size(ours[name]) for name in texts & ours.keys())
     buckets = 1 << (size // _BYTES_PER_SHARD).bit_length()
     sharded: dict[str, Documents] = defaultdict(dict)
-    for name in sorted(found):
+    for name, files in found.items():
         bucket = f"texts.{int(short_digest(name), 16) % buckets}"
-        sharded[bucket if name in texts else f"doc.{safe_name(name)}"][name] = found[name]
+        sharded[bucket if name in texts else f"doc.{safe_name(name)}"][name] = files
     return sharded
 
 
-def _named(given: File, suffixes: tuple[str, ...], keep_suffix: bool) -> list[tuple[str, File]]:
-    """Each file with its path inside the folder. Macs write accents in file names decomposed."""
-    named = []
-    for file in files_in(given, suffixes):
-        path = Path(file.name) if file is given else Path(str(file.path)).relative_to(str(given.path))
-        named.append((tidy((path if keep_suffix else path.with_suffix("")).as_posix()), file))
-    return named
+@cache
+def _named(given: File, formats: tuple[Format, ...], by_stem: bool) -> tuple[_Named, list[str]]:
+    """The files to read, by their paths inside the folder, and why the others are left out."""
+    files = files_in(given)
+    if files == [given]:
+        return {_name(Path(given.name), by_stem): given}, []
+    named: _Named = {}
+    left_out = []
+    rank: dict[Format | None, int] = {kind: index for index, kind in enumerate(formats)}
+    for file in sorted(files, key=lambda file: rank.get(format_named(file.name), 0)):
+        name = _name(Path(str(file.path)).relative_to(str(given.path)), by_stem)
+        if is_paperwork(file.name):
+            left_out.append(f"{file.path} is about the data, to judge by its name.")
+        elif format_named(file.name) not in formats:
+            left_out.append(f"{file.path} is in a format that this source does not read.")
+        elif name in named:
+            left_out.append(f"{file.path} has the same name as {named[name].path}, which is read.")
+        else:
+            named[name] = file
+    return named, left_out
+
+
+def _name(path: Path, by_stem: bool) -> str:
+    """Tidy, because Macs write the accents in file names decomposed."""
+    if by_stem:
+        path = (path.with_suffix("") if path.suffix.lower() in COMPRESSED else path).with_suffix("")
+    return tidy(path.as_posix())
+
+
+def _renamed(theirs: _Named, ours: _Named, partner: str) -> _Named:
+    """Their files under our names, where the two differ and still plainly mean one document."""
+    if len(ours) == len(theirs) == 1:
+        return dict(zip(ours, theirs.values(), strict=True))
+    our_names = defaultdict(list)
+    for name in ours.keys() - theirs.keys():
+        tagged = _TAGGED.fullmatch(name)
+        for key in {_book(ours[name]), name, tagged and tagged[1]} - {None}:
+            our_names[key].append(name)
+    renamed = {}
+    for name, file in theirs.items():
+        tagged = _TAGGED.fullmatch(name)
+        is_tagged = tagged and tagged[2].lower() in (partner, language(partner).short_code)
+        key = None if name in ours else _book(file) or (tagged[1] if tagged and is_tagged else name)
+        matches = our_names.pop(key, [])
+        renamed[matches[0] if len(matches) == 1 else name] = file
+    return renamed
+
+
+def _book(file: File) -> str | None:
+    """Each Bible project has its own way of naming files, but all open with the book's code."""
+    if format_named(file.name) is not USFM or not file.path:
+        return None
+    with Path(file.path).open("rb") as content:
+        found = re.search(rb"\\id +(\w{3})", content.read(200))
+    return f"\\id {found[1].decode().upper()}" if found else None
 
 
 def _is_text(file: File) -> bool:
-    return not file.name.lower().endswith(".pdf")
+    """A download with no extension may be a PDF, but it is then the source's only document."""
+    kind = format_named(file.name)
+    return not kind or kind.holds is not Holds.PAGES
 
 
 def _size(file: File) -> int:

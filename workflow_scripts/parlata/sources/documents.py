@@ -1,18 +1,19 @@
-"""The `documents` source: pairs of PDF or text files that translate each other."""
+"""The `documents` source: pairs of files that translate each other."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
-from parlata.errors import ParlataError
+from parlata.config.formats import USFM
 from parlata.io.notes import Notes
 from parlata.io.tables import Languages
 from parlata.runtime.progress import progress
-from parlata.sources.bitext import Bitext, Sentence, write_bitexts
-from parlata.sources.pdf.reader import is_pdf, left_out_if_unreadable, read_pdf
-from parlata.sources.plain_text import read_sentences
+from parlata.sources.bitext import Bitext, write_bitexts
+from parlata.sources.document import Document, read_document
+from parlata.sources.pdf.layout import Layout, write_layouts
+from parlata.sources.verses import with_common_bridges
 
-# For each document's name, the positions among the job's files of those that hold each language.
-Documents = dict[str, tuple[list[int], list[int]]]
+# For each document's name, the position among the job's files of the one in each language, if there is one.
+Documents = dict[str, tuple[int | None, int | None]]
 
 
 def read_documents(
@@ -21,27 +22,30 @@ def read_documents(
     languages: Languages,
     one_sentence_per_line: bool,
     sentences: Path,
+    layout: Path,
     notes: Path,
 ) -> None:
     noted = Notes()
+    layouts: list[Layout] = []
 
-    def side(paths: list[Path], language: str) -> tuple[str, list[Sentence]]:
-        if len(paths) > 1:
-            raise ParlataError(f"{paths[0]} and {paths[1]} have the same name. Keep only one in the folder.")
-        for path in paths:
-            with left_out_if_unreadable(path, noted):
-                if is_pdf(path):
-                    return "p.", read_pdf(path, [language], noted).sides[0]
-                return "line", list(read_sentences(path, language, one_sentence_per_line))
-        return "", []
+    def side(position: int | None, language: str) -> Document:
+        if position is None:
+            return Document("", [[]])
+        document = read_document(files[position], [language], noted, None, one_sentence_per_line)
+        return document or Document("", [[]])
 
     def bitexts() -> Iterator[Bitext]:
-        for name, (ours, theirs) in progress(documents.items(), "Reading", unit=" documents"):
-            if not (ours and theirs):
-                noted.warnings.append(f"{files[(ours or theirs)[0]]} has no namesake in the other folder.")
-            our_unit, our_side = side([files[index] for index in ours], languages[0])
-            their_unit, their_side = side([files[index] for index in theirs], languages[1])
-            yield Bitext(name, (our_unit, their_unit), (our_side, their_side))
+        for name, positions in progress(documents.items(), "Reading", unit=" documents"):
+            if None in positions:
+                alone = files[positions[0] or positions[1] or 0]
+                noted.warnings.append(f"{alone} has no namesake in the other folder.")
+            both = list(map(side, positions, languages))
+            layouts.extend(document.layout._replace(name=name) for document in both if document.layout)
+            ours, theirs = (document.sides[0] for document in both)
+            if both[0].unit == both[1].unit == USFM.unit:
+                ours, theirs = with_common_bridges(ours, theirs)
+            yield Bitext(name, (both[0].unit, both[1].unit), (ours, theirs))
 
     write_bitexts(sentences, bitexts())
+    write_layouts(layout, layouts)
     noted.write(notes)

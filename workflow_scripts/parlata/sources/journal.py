@@ -1,22 +1,36 @@
-"""The `journal` source: PDFs that hold both languages."""
+"""The `journal` source: documents that hold both languages."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from parlata.io.notes import Notes
 from parlata.io.tables import Languages
+from parlata.runtime.progress import progress
 from parlata.sources.bitext import Bitext, write_bitexts
-from parlata.sources.pdf.reader import left_out_if_unreadable, read_pdf
+from parlata.sources.document import read_document
+from parlata.sources.pdf.layout import Layout, write_layouts
 
 
-def read_journal(pdf: Path, name: str, languages: Languages, sentences: Path, notes: Path) -> None:
+def read_journal(
+    files: list[Path],
+    names: list[str],
+    languages: Languages,
+    first_language: str | None,
+    sentences: Path,
+    layout: Path,
+    notes: Path,
+) -> None:
     noted = Notes()
-    bitexts = []
-    with left_out_if_unreadable(pdf, noted):
-        bitexts.append(read_issue(pdf, name, languages, noted))
-    write_bitexts(sentences, bitexts)
+    layouts: list[Layout] = []
+
+    def bitexts() -> Iterator[Bitext]:
+        for name, path in progress(list(zip(names, files, strict=True)), "Reading", unit=" documents"):
+            if document := read_document(path, languages, noted, first_language):
+                if document.layout:
+                    layouts.append(document.layout._replace(name=name))
+                ours, theirs = document.sides
+                yield Bitext(name, (document.unit, document.unit), (ours, theirs))
+
+    write_bitexts(sentences, bitexts())
+    write_layouts(layout, layouts)
     noted.write(notes)
-
-
-def read_issue(pdf: Path, name: str, languages: Languages, notes: Notes) -> Bitext:
-    ours, theirs = read_pdf(pdf, languages, notes).sides
-    return Bitext(name, ("p.", "p."), (ours, theirs))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from iso639 import is_language
 
-from parlata.config.formats import JSON, PARQUET, Holds, formats_holding
+from parlata.config.formats import DOCUMENTS, JSON, PARQUET, Holds
 from parlata.errors import ParlataError
 from parlata.io.notes import Notes
 from parlata.io.tables import MonoText, write_mono
@@ -16,7 +16,7 @@ from parlata.sources.formats.records import Records, as_text
 from parlata.sources.mending import mended
 from parlata.text.tidy import tidy
 
-_ACCEPTED = (*formats_holding(Holds.TEXT, Holds.PAGES), JSON, PARQUET)
+_ACCEPTED = (*DOCUMENTS, JSON, PARQUET)
 _LINES_PER_TEXT = 1000
 
 
@@ -58,11 +58,10 @@ def _texts(path: Path, language: str, notes: Notes) -> Iterator[MonoText]:
 
 
 def _printed(path: Path, language: str, notes: Notes) -> Iterator[str]:
-    from parlata.sources.pdf import flow
-    from parlata.sources.pdf.reader import left_out_if_unreadable, read_passages
+    from parlata.sources.document import read_document  # Slow to import, and most sources have no PDF.
 
-    with left_out_if_unreadable(path, notes):
-        for sentence in flow.sentences(read_passages(path, [language], notes), language):
+    if document := read_document(path, [language], notes):
+        for sentence in document.sides[0]:
             notes.count("sentences", sentence.flaw or "read")
             if not sentence.flaw:
                 yield sentence.text

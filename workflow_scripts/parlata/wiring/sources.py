@@ -2,7 +2,7 @@
 
 from parlata.config.source import files_in
 from parlata.config.texts import AlignedText
-from parlata.planning.shards import Documents, document_shards
+from parlata.planning.shards import Documents, document_shards, left_out_files
 from parlata.wiring.packs import splitting_packs
 from parlata.wiring.plan import Wildcards, plan
 
@@ -43,13 +43,23 @@ def shard(w: Wildcards) -> Documents:
 
 
 def document_files(w: Wildcards) -> list[str]:
-    return [plan.local(file) for sides in shard(w).values() for side in sides for file in side]
+    return [plan.local(file) for sides in shard(w).values() for file in sides if file]
 
 
-def documents(w: Wildcards) -> dict[str, list[list[int]]]:
-    """For each document and side, the places of its files in `document_files`."""
+def documents(w: Wildcards) -> dict[str, list[int | None]]:
+    """For each document and side, the place of its file in `document_files`."""
     places = iter(range(len(document_files(w))))
-    return {name: [[next(places) for _ in side] for side in sides] for name, sides in shard(w).items()}
+    return {name: [next(places) if file else None for file in sides] for name, sides in shard(w).items()}
+
+
+def left_out(w: Wildcards) -> list[str]:
+    return left_out_files(plan.source(w)) if plan.source(w).type in ("journal", "documents") else []
+
+
+def layouts(w: Wildcards) -> list[str]:
+    """The layout files of a journal's or documents' shards."""
+    folder = f"{w.results}/{w.lang}/sources/{w.source}/parts/{plan.source(w).type}"
+    return [f"{folder}/{name}.layout.json" for name in document_shards(plan.source(w))]
 
 
 def reading_packs(w: Wildcards) -> list[str]:

@@ -43,7 +43,7 @@ class Part(NamedTuple):
 
 @dataclass
 class _Line:
-    column: int | None
+    column: int
     row: int
     heading: bool
     number: str = ""
@@ -72,7 +72,7 @@ class TreeReader:
         lines: list[_Line] = []
 
         def new_line() -> _Line:
-            row, column = rows[-1] if rows else (0, None)
+            row, column = rows[-1] if rows else (0, 0)
             return _Line(column, row, any(part.role is Role.HEADING for part in opened))
 
         def add(text: str | None) -> None:
@@ -130,14 +130,15 @@ class TreeReader:
             if not (text := mended(line.text, self._notes)):
                 continue
             look = max(line.runs, key=lambda run: len(run[0].strip()))[1]
-            look = look if line.column is None else (line.column, look)
             last = found[-1] if found else None
             if last and last.look == look and text[0].islower() and not ends_sentence(last.lines[-1]):
                 last.lines.append(text)
                 last.locations.append(last.locations[0])
             else:
                 location = last.locations[0] if last else str(next(self._numbers))
-                found.append(Paragraph([text], [location], look, line.heading, line.number, line.row))
+                found.append(
+                    Paragraph([text], [location], look, line.heading, line.number, line.row, line.column)
+                )
         return iter(found)
 
 

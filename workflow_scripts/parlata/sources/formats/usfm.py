@@ -47,12 +47,10 @@ def read_text(path: Path, notes: Notes) -> Iterator[Paragraph]:
         raise ParlataError(f"{path} has no verses.")
     if book.errors:
         notes.warnings.append(f"{path} has {len(book.errors)} faults in its markers: {book.errors[0][0]}")
-    for (_, chapter, verse), pieces in verses.items():
+    for (code, chapter, verse), pieces in verses.items():
         if text := mended("".join(pieces), notes):
             number = f"{chapter}:{verse}"
-            yield Paragraph(
-                [text], [number], heading=verse.partition("-")[0] == "1", number=number, whole=True
-            )
+            yield Paragraph([text], [code], heading=verse.partition("-")[0] == "1", number=number, whole=True)
 
 
 def _pieces(element: Any, notes: Notes) -> Iterator[tuple[str, str]]:
