@@ -1,5 +1,6 @@
 # Sheets for native speakers. They are kept in the store, because Snakemake deletes a job's outputs.
 
+from parlata.people.sheets.folder import digests
 from parlata.wiring import align, evaluate as scoring, people
 
 
@@ -49,7 +50,7 @@ rule read_reviews:
     params:
         job=job("people.review.returned:read_reviews"),
         folder=lambda w: f"{plan.store(w)}/review/returned",
-        sheets=lambda w: people.contents(f"{plan.store(w)}/review/returned"),
+        sheets=lambda w: digests(f"{plan.store(w)}/review/returned"),
     script:
         "../workflow_scripts/run_job.py"
 
@@ -105,7 +106,7 @@ rule analyse_ratings:
     params:
         job=job("people.rating.analysis:analyse_ratings"),
         folder=lambda w: f"{plan.store(w)}/rating",
-        sheets=lambda w: people.contents(f"{plan.store(w)}/rating/returned"),
-        key_files=lambda w: people.contents(f"{plan.store(w)}/rating/keys"),
+        sheets=lambda w: digests(f"{plan.store(w)}/rating/returned"),
+        key_files=lambda w: digests(f"{plan.store(w)}/rating/keys"),
     script:
         "../workflow_scripts/run_job.py"

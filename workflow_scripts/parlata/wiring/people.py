@@ -1,32 +1,17 @@
 """For rules/people.smk."""
 
-from functools import cache
-from pathlib import Path
-
-from parlata.config.base import File
-from parlata.config.source import files_in
-from parlata.io.files import file_digest
+from parlata.people.sheets.folder import digests
 from parlata.wiring import evaluate
 from parlata.wiring.plan import Wildcards, plan
 
-_LITTER = ("thumbs.db", "desktop.ini")
-
-
-@cache
-def contents(folder: str) -> dict[str, str]:
-    """Each file's digest by its name."""
-    found = files_in(File(path=folder), ("",)) if Path(folder).is_dir() else []
-    paths = (Path(str(file.path)) for file in found if file.name.lower() not in _LITTER)
-    return {path.relative_to(folder).as_posix(): file_digest(path) for path in paths}
-
 
 def has_reviews(w: Wildcards) -> bool:
-    return bool(contents(f"{plan.store(w)}/review/returned"))
+    return bool(digests(f"{plan.store(w)}/review/returned"))
 
 
 def rating_results(w: Wildcards) -> list[str]:
     """None until a sheet has come back."""
-    names = ("systems", "agreement", "correlations") if contents(f"{plan.store(w)}/rating/returned") else ()
+    names = ("systems", "agreement", "correlations") if digests(f"{plan.store(w)}/rating/returned") else ()
     return [f"{w.results}/{w.lang}/rating/{name}.tsv" for name in names]
 
 

@@ -1,0 +1,18 @@
+"""What is in a folder that people put files into."""
+
+from functools import cache
+from pathlib import Path
+
+from parlata.config.base import File
+from parlata.config.source import files_in
+from parlata.io.files import file_digest
+
+_LITTER = ("thumbs.db", "desktop.ini")
+
+
+@cache
+def digests(folder: str) -> dict[str, str]:
+    """Each file's digest by its name. As a param, this notices a sheet replaced by one with an older date."""
+    found = files_in(File(path=folder)) if Path(folder).is_dir() else []
+    paths = (Path(str(file.path)) for file in found if file.name.lower() not in _LITTER)
+    return {path.relative_to(folder).as_posix(): file_digest(path) for path in paths}
