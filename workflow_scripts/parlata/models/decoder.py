@@ -18,9 +18,10 @@ from parlata.errors import ParlataError
 from parlata.io.files import read_json, write_lines
 from parlata.io.tables import Languages, read_sources
 from parlata.models.known_words import WORDS_FILE, KnownWords
+from parlata.models.protection import ProtectedLine, numbers_lost
 from parlata.models.vocabulary import RECORD, Example, TextPair, Vocabulary
 from parlata.runtime.progress import progress
-from parlata.text.sentences import split_sentences
+from parlata.text.sentences import join_sentences, split_sentences
 from parlata.text.tidy import tidy
 
 log = logging.getLogger(__name__)
@@ -67,19 +68,32 @@ class Decoder:
             )
 
     def translate(self, lines: Sequence[str], direction: Languages, beam: int) -> list[str]:
-        """One line for each line. Models drop all but a line's first sentence, so each goes alone."""
+        """One line for each line, with its addresses, numbers, tags and the like unchanged."""
         for code in direction:  # An unknown language is an error, even with no text.
             self.vocabulary.openings((code, code))
-        sentences = [split_sentences(tidy(line), direction[0]) for line in lines]
+        tidied = list(map(tidy, lines))
+        lacking = set(self.vocabulary.lacking([*tidied, *map(str.lower, tidied)], direction[0]))
+        if letters := sorted(one for one in lacking if one.isalpha() and one.lower() in lacking):
+            log.warning("Words with letters that the model lacks are copied: %s", " ".join(letters[:20]))
+        is_name = partial(self._words.is_name, language=direction[0]) if self._words else lambda word: False
+        protected = [ProtectedLine(line, lacking, is_name) for line in tidied]
+        outputs = self._translate_plain([line.text for line in protected], direction, beam)
+        return [tidy(line.restore(output)) for line, output in zip(protected, outputs, strict=True)]
+
+    def _translate_plain(self, lines: list[str], direction: Languages, beam: int) -> list[str]:
+        """Models drop all but a line's first sentence, so each goes alone."""
+        sentences = [split_sentences(line, direction[0]) for line in lines]
         spelled = self.vocabulary.spelled([one for line in sentences for one in line], direction[0])
         parts = [list(self._parts(sentence, direction)) for sentence in spelled]
-        flat = [example for sentence in parts for example in sentence]
-        if unknown := sum(example.source.count(self.vocabulary.unknown) for example in flat):
-            log.warning("%d characters of the input are not in the model's vocabulary", unknown)
+        flat = [part for sentence in parts for part in sentence]
         search = partial(self._search, language=direction[1], beam=beam)
-        outputs = iter(self._in_batches(flat, search, "Translating"))
-        joined = (" ".join(islice(outputs, len(sentence))) for sentence in parts)
-        return [tidy(" ".join(islice(joined, len(line)))) for line in sentences]
+        guesses = self._in_batches([example for _, example in flat], search, "Translating")
+        # The best guess of those that keep most of the numbers.
+        outputs = (
+            min(own, key=partial(numbers_lost, text)) for (text, _), own in zip(flat, guesses, strict=True)
+        )
+        joined = (join_sentences(islice(outputs, len(sentence))) for sentence in parts)
+        return [tidy(join_sentences(islice(joined, len(line)))) for line in sentences]
 
     def score(self, sources: Sequence[str], targets: Sequence[str], direction: Languages) -> list[float]:
         """Each target's negative log-probability for a token, given its source: lower is better."""
@@ -99,13 +113,13 @@ class Decoder:
 
         return self._in_batches(self.vocabulary.encode(texts), of_batch, "Scoring")
 
-    def _parts(self, sentence: str, direction: Languages) -> Iterator[Example]:
+    def _parts(self, sentence: str, direction: Languages) -> Iterator[tuple[str, Example]]:
         """A sentence that is too long for the model goes in parts, rather than being cut off."""
         (example,) = self.vocabulary.encode([TextPair(sentence, "", direction)])
         if len(example.source) <= self._longest_input or (
             " " not in sentence and len(example.source) <= _LONGEST_INPUT
         ):
-            yield example
+            yield sentence, example
         else:
             for part in halves(sentence):
                 yield from self._parts(part, direction)
@@ -125,31 +139,33 @@ class Decoder:
             results = dict(zip(order, (result for batch in done for result in batch), strict=True))
         return [results[index] for index in range(len(examples))]
 
-    def _search(self, batch: list[Example], language: str, beam: int) -> list[str]:
+    def _search(self, batch: list[Example], language: str, beam: int) -> list[list[str]]:
         prefixes = [self.vocabulary.tokens(example.target[:-1]) for example in batch]
         results = self._translator.translate_batch(
             list(map(self._source_tokens, batch)),
             target_prefix=prefixes if prefixes[0] else None,
             beam_size=2 * beam if self._words else beam,
-            num_hypotheses=2 * beam if self._words else 1,
+            num_hypotheses=2 * beam if self._words else beam,
             return_scores=True,
             disable_unk=True,
             max_input_length=0,
             min_decoding_length=1 + len(prefixes[0]),
             max_decoding_length=_output_limit(batch[0]) + len(prefixes[0]),
         )
-        return [self._best(result, example, language) for example, result in zip(batch, results, strict=True)]
+        return [
+            self._ranked(result, example, language) for example, result in zip(batch, results, strict=True)
+        ]
 
-    def _best(self, result: ctranslate2.TranslationResult, example: Example, language: str) -> str:
+    def _ranked(self, result: ctranslate2.TranslationResult, example: Example, language: str) -> list[str]:
         # Each is held to its own limit, so that a runaway output does not depend on its batch.
         texts = [self.vocabulary.decode(tokens[: _output_limit(example)]) for tokens in result.hypotheses]
         if not self._words:
-            return texts[0]
+            return texts
         scores = [
             score - self._word_penalty * self._words.unseen(text, language) / len(tokens)
             for score, text, tokens in zip(result.scores, texts, result.hypotheses, strict=True)
         ]
-        return texts[scores.index(max(scores))]
+        return [texts[index] for index in sorted(range(len(texts)), key=lambda index: -scores[index])]
 
     def _source_tokens(self, example: Example) -> list[str]:
         tokens = self.vocabulary.tokens(example.source)

@@ -24,5 +24,9 @@ class KnownWords:
     def __init__(self, folder: Path) -> None:
         self._words = {code: set(words) for code, words in read_json(folder / WORDS_FILE).items()}
 
+    def is_name(self, word: str, language: str) -> bool:
+        """A guess, for a word whose capitals say nothing."""
+        return word not in self._words.get(language, ())
+
     def unseen(self, text: str, language: str) -> int:
         return sum(word not in self._words[language] for word in lower_case_words(text))
