@@ -26,6 +26,7 @@ from support import shared
 ROWS = [["Pani & vinu, pi favuri.", "Bread & wine, please."], ["Pirchì è ccà?", "Why is he here?"]]
 XML = [[escape(text) for text in row] for row in ROWS]
 RECORDS = [{"id": n, "translation": {"en": b, "scn": a}} for n, (a, b) in enumerate(ROWS)]
+REPEATED = open_table([["x"] * 20]).replace("-row>", '-row table:number-rows-repeated="1000000">', 1)
 MOSES = {
     "Books.en-scn.scn": "\n".join(a for a, _ in ROWS),
     "Books.en-scn.en": "\n".join(b for _, b in ROWS),
@@ -78,6 +79,13 @@ SAVED = {
     "variable.jsonl": "\n".join(
         json.dumps({"translation": {"language": ["scn", "en"], "translation": row}}) for row in ROWS
     ),
+    "directions.jsonl": "\n".join(
+        json.dumps({"src_lang": a, "src": x, "tgt_lang": b, "tgt_text": y})
+        for (a, b), (x, y) in [(("scn", "en"), ROWS[0]), (("en", "scn"), ROWS[1][::-1])]
+    ),
+    "named.zip": lambda path: zipped(
+        path, dict(zip(["tales_scn.txt", "tales-en.txt"], MOSES.values(), strict=True))
+    ),
     "a.parquet": lambda path: pyarrow.parquet.write_table(pyarrow.Table.from_pylist(RECORDS), path),
     "a.ods": lambda path: open_document(path, "spreadsheet", open_table([["scn", "eng"], *ROWS])),
     "en-scn.txt.zip": lambda path: zipped(path, MOSES | {"__MACOSX/._Books.en-scn.en": "\0"}),
@@ -127,6 +135,14 @@ def test_a_long_tmx_keeps_every_unit_in_order(tmp_path_factory, texts):
     ]
     path = saved(tmp_path_factory.mktemp("tmx"), "a.tmx", tmx([map(escape, row) for row in rows]))
     assert read(path) == [[" ".join(a.split()), b] for a, b in rows]
+
+
+def test_cells_that_give_each_text_s_language_are_no_header(tmp_path):
+    rows = [["from", "to", "source", "target"], *(["scn", "eng", *row] for row in ROWS)]
+    path = saved(tmp_path, "a.tsv", "\n".join(map("\t".join, rows)))
+    with pytest.raises(ParlataError, match="cannot tell which column"):
+        read(path)
+    assert read(path, columns={"scn": "source", "eng": "target"}) == ROWS
 
 
 def test_inline_codes_are_dropped_and_their_text_is_kept(tmp_path):
@@ -234,6 +250,7 @@ def test_every_file_of_a_folder_is_read_or_named(tmp_path):
         ("a.jsonl", '{"a":' * 50_000, "is not JSON"),
         ("a.zip", lambda path: zipped(path, {"a.tsv": bytes(51_000_000)}), "more than 200 times its size"),
         ("a.ods", lambda path: zipped(path, {"content.xml": bytes(51_000_000)}), "more than 200 times"),
+        ("a.ods", lambda path: open_document(path, "spreadsheet", REPEATED), "more than 10,000,000 cells"),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "",
 )

@@ -101,6 +101,7 @@ def test_a_document_that_was_cut_short_is_an_error_that_names_it(tmp_path, name)
         ("a.html", "<p>città".encode("cp1252"), "Save it as UTF-8"),
         ("a.md", ">" * 150 + " Text", "nests 100 levels"),
         ("a.srt", "Only words.", "no subtitles"),
+        ("a.srt", "1\n00:00:01,000 --> 00:00:02,000\nA\n\n2\n00:00:03 --> 00:00:04\nB", "after number 1"),
         ("a.usfm", "Only words.", "no verses"),
     ],
     ids=lambda value: value[:20],
@@ -127,8 +128,9 @@ def test_no_markup_loses_a_word_or_changes_their_order(tmp_path_factory, nests, 
 
 def test_raised_numbers_are_verses_powers_or_notes(tmp_path):
     html = '<p><span class="verse">7</span> Un campu<sup>12</sup> di 3 km<sup>2</sup>, lu 1<sup>u</sup>.'
+    html += '<a href="#n">4</a> Vi&shy;di lu puntu <a href="#p">5</a>.'
     assert [(x.number, x.text) for x in paragraphs(tmp_path / "a.html", html)] == [
-        ("7", "Un campu di 3 km², lu 1u.")
+        ("7", "Un campu di 3 km², lu 1u. Vidi lu puntu 5.")
     ]
 
 
@@ -149,7 +151,10 @@ SRT = "".join(f"{n}\n00:00:{a} --> 00:00:{b}\n{text}\n\n" for n, (a, b, text) in
 
 @pytest.mark.parametrize(
     ("name", "content"),
-    [("a.srt", "\ufeff" + SRT.replace("\n", "\r\n")), ("a.vtt", "WEBVTT\n\n" + SRT.replace(",", "."))],
+    [
+        ("a.srt", "\ufeff" + SRT.replace("\n", "\r\n")),
+        ("a.vtt", "WEBVTT\n\n" + SRT.replace(",", ".").replace("\n3\n", "\nNOTE Why?\n\nname\n")),
+    ],
     ids=["srt", "vtt"],
 )
 def test_subtitles_become_sentences_with_their_times(tmp_path, name, content):

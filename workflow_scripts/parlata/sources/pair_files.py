@@ -1,5 +1,6 @@
 """Ready pairs from any mix of files: those of a list, a folder or an archive."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -15,6 +16,8 @@ from parlata.sources.tabular.table import read_table
 
 _ACCEPTED = (*formats_holding(Holds.ROWS, Holds.PAIRS, Holds.FILES), PLAIN_TEXT)
 _MAX_NESTING = 2  # An archive of archives.
+# A script stays with its language, as in `eng_Latn`.
+_SEPARATOR = re.compile(r"[. -]|_(?![A-Z][a-z]{3}\b)")
 _NAMING = "Two text files are read line by line if they are named as 'tales.{}' and 'tales.{}' are."
 
 
@@ -57,18 +60,12 @@ def _twins(files: Sequence[Path], request: Request) -> list[tuple[Path, Path]]:
     """Text files whose names differ only in their language, as `Books.en-it.en` and `Books.en-it.it` do."""
     found: dict[tuple[str, ...], dict[int, Path]] = defaultdict(dict)
     for path in files:
-        parts = path.name.split(".")
+        parts = _SEPARATOR.split(path.name)
         sides = {
-            index: side for index, part in enumerate(parts) if (side := _side(part, request)) is not None
+            index: side for index, part in enumerate(parts) if (side := side_of(part, request)) is not None
         }
         if sides and format_named(path) in (None, PLAIN_TEXT):
             index = max(sides)
             key = (str(path.parent), *parts[:index], "", *parts[index + 1 :])
             found[key].setdefault(sides[index], path)
     return [(twins[0], twins[1]) for twins in found.values() if len(twins) == 2]
-
-
-def _side(part: str, request: Request) -> int | None:
-    """`en-it` names the pair, and neither side."""
-    names_both = {side_of(tag, request) for tag in part.split("-")} >= {0, 1}
-    return None if names_both else side_of(part, request)

@@ -1,7 +1,6 @@
 """E-books: the chapters that the spine lists, in its order."""
 
 import posixpath
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import unquote
@@ -14,9 +13,6 @@ from parlata.sources.formats.limits import checked_package, parse_xml, read_pack
 from parlata.sources.formats.tree import TreeReader
 from parlata.sources.paragraphs import Paragraph
 
-# XHTML closes `<title/>` at once, but an HTML parser, which forgives what e-books get wrong, would not.
-_SELF_CLOSED = re.compile(r"<(?!br\b)([A-Za-z][\w:]*)((?:\s[^<>]*)?)/>")
-
 
 def read_text(path: Path, notes: Notes) -> Iterator[Paragraph]:
     reader = TreeReader(part_of, notes)
@@ -25,7 +21,7 @@ def read_text(path: Path, notes: Notes) -> Iterator[Paragraph]:
         for name in _chapters(book, notes):
             if name in locked:
                 raise ParlataError(f"{path} is locked with DRM.")
-            html = _SELF_CLOSED.sub(r"<\1\2></\1>", decoded(book.read(name), f"{path}, {name}"))
+            html = decoded(book.read(name), f"{path}, {name}")
             yield from reader.read(parse_html(html, f"{path}, {name}"))
 
 

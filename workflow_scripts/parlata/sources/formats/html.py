@@ -41,7 +41,9 @@ _LOST = {
     **dict.fromkeys(["footnote", "footnotes", "endnote", "endnotes", "rearnote", "rearnotes"], "notes"),
     **dict.fromkeys(["noteref", "footnoteref", "footnote-ref", "pagebreak", "pagenum"], "raised numbers"),
 }
-_NUMBERING = re.compile(r"verse|num|ref\b", re.IGNORECASE)
+_NUMBERING = re.compile(r"verse|\b(v|par|para|paragraph)[-_]?num", re.IGNORECASE)
+# XHTML closes `<title/>` at once, but an HTML parser, which forgives what e-books get wrong, would not.
+_SELF_CLOSED = re.compile(r"<(?!br\b)([A-Za-z][\w:]*)((?:\s[^<>]*)?)/>")
 _HIDDEN = re.compile(r"display\s*:\s*none")
 
 
@@ -58,7 +60,7 @@ def decoded(content: bytes, where: object) -> str:
 
 def parse_html(text: str, where: object) -> Any:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    root = etree.fromstring(text.encode() or b" ", parser)
+    root = etree.fromstring(_SELF_CLOSED.sub(r"<\1\2></\1>", text).encode() or b" ", parser)
     # The parser recovers from anything, and past its limits it does so by dropping the rest of the page.
     if any(error.type_name in ("ERR_RESOURCE_LIMIT", "ERR_INTERNAL_ERROR") for error in parser.error_log):
         raise ParlataError(f"{where} nests more than 2,048 elements deep, which is the limit.")
@@ -77,6 +79,15 @@ def _keep_lines(block: Any) -> None:
             etree.SubElement(block, "br").tail = line
 
 
+def _may_mark_a_note(element: Any) -> bool:
+    """A note's mark clings to a word or has brackets, while the link in "see section 3" does neither."""
+    if "#" not in element.get("href", ""):
+        return False
+    previous = element.getprevious()
+    before = element.getparent().text if previous is None else previous.tail
+    return not (before or "")[-1:].isspace() or (element.text or "").startswith("[")
+
+
 def part_of(element: Any) -> Part:
     name, classes = local_name(element), element.get("class", "")
     labels = " ".join([name, classes, element.get("role", ""), element.get("epub:type", "")])
@@ -89,7 +100,7 @@ def part_of(element: Any) -> Part:
     if name == "pre" and element.find("code") is not None:
         return Part(Role.SKIP, lost_as="code")
     role = _ROLES.get(name, Role.INLINE)
-    if role is Role.INLINE and (_NUMBERING.search(classes) or element.get("href", "").startswith("#")):
+    if role is Role.INLINE and (_NUMBERING.search(classes) or _may_mark_a_note(element)):
         role = Role.RAISED
     language = element.get("lang") or element.get("xml:lang")
     return Part(role, " ".join(filter(None, (language, classes, _LOOKS.get(name)))))

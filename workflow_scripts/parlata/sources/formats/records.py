@@ -32,6 +32,17 @@ def as_text(value: object) -> str:
     return _SURROGATE.sub("", "" if value is None else str(value))
 
 
+def _under_their_languages(record: dict[str, Any]) -> dict[str, Any]:
+    """`{"src_lang": "en", "src": ...}` becomes `{"en": ...}`, since records may run in both directions."""
+    for key in [key for key in record if str(key).endswith(("_lang", "_language"))]:
+        side = key.rpartition("_")[0]
+        text = next((name for name in (side, f"{side}_text", f"{side}_sentence") if name in record), None)
+        if text and isinstance(record[key], str):
+            code = record.pop(key)
+            record[code] = record.pop(text)
+    return record
+
+
 def _fields(value: Any, path: Path, keys: tuple[str, ...] = ()) -> Iterator[tuple[str, str]]:
     if len(keys) > _MAX_DEPTH:
         raise ParlataError(f"{path} nests more than {_MAX_DEPTH} levels deep, which is the limit.")
@@ -41,7 +52,7 @@ def _fields(value: Any, path: Path, keys: tuple[str, ...] = ()) -> Iterator[tupl
         if value.keys() == {"language", "translation"} and all(isinstance(x, list) for x in value.values()):
             pairs = list(zip(value["language"], value["translation"], strict=False))
             items = [(code, [text for tag, text in pairs if tag == code]) for code in value["language"]]
-        for key, item in items:
+        for key, item in _under_their_languages(dict(items)).items():
             yield from _fields(item, path, (*keys, str(key)))
     elif isinstance(value, list):  # Several references.
         for number, item in enumerate(value, start=1):

@@ -17,6 +17,8 @@ from parlata.text.sentences import ends_sentence
 _UNSPOKEN = re.compile(r"\[[^\[\]]*\]|^[-\s]*\([^()]*\)\s*$|[♪♫]|<[\d:.]+>", re.MULTILINE)
 _NEW_SPEAKER = re.compile(r"(?:^|\n|(?<=[.!?…]) )\s*[-–—‐](?!-)\s*")
 _RUNS_ON = re.compile(r"^(?:\.\.\.|…)\s*")
+_TIMING = re.compile(r"\d:\d\d\S* *-+>")
+_VTT_CUE = re.compile(r"^.*-->.*(?:\n.*\S.*)*", re.MULTILINE)
 _LONGEST_PAUSE = 3  # Seconds inside a sentence.
 _MOST_CUES = 4  # Automatic captions have no punctuation, and would run on for ever.
 
@@ -39,13 +41,19 @@ def read_text(path: Path, notes: Notes) -> Iterator[Paragraph]:
 
 def _speeches(path: Path, notes: Notes) -> Iterator[tuple[Paragraph, bool]]:
     """What each speaker says in each cue, and whether a dash marks it."""
+    content = read_whole(path)
+    if content.lstrip().startswith("WEBVTT"):
+        # The library would take comments and the names of cues for text.
+        content = "\n\n".join(["WEBVTT", *_VTT_CUE.findall(content)])
     try:
-        cues = SSAFile.from_string(read_whole(path))
+        cues = SSAFile.from_string(content)
     except (Pysubs2Error, ValueError) as error:
         raise ParlataError(f"{path} holds no subtitles with times that can be read.") from error
     for number, cue in sorted(enumerate(cues, start=1), key=lambda numbered: numbered[1].start):
         if cue.is_comment or cue.is_drawing:
             continue
+        if _TIMING.search(cue.plaintext):
+            raise ParlataError(f"{path}: the times of the cue after number {number} cannot be read.")
         spoken, unspoken = _UNSPOKEN.subn("", cue.plaintext)
         if unspoken:
             notes.count("parts left out", "sounds", unspoken)

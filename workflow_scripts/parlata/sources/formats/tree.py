@@ -17,6 +17,7 @@ from parlata.text.sentences import ends_sentence
 _NUMBER = re.compile(r"\s*[\[(]?(\d{1,3}(?:[:.]\d{1,3})?(?:[-–]\d{1,3})?)[\]).]?\s*")
 # What a raised number follows when it is a power or an ordinal's ending, as in km² and 10³.
 _BASE = re.compile(r"(?:\d|\b[^\W\d]{1,2})$")
+_SOFT_HYPHEN = "\xad"
 _RAISED_DIGITS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -79,7 +80,7 @@ class TreeReader:
             if text:
                 lines[:] = lines or [new_line()]
                 looks = dict.fromkeys(part.look for part in opened if part.look)
-                lines[-1].runs.append((text, tuple(looks)))
+                lines[-1].runs.append((text.replace(_SOFT_HYPHEN, ""), tuple(looks)))
 
         walk = etree.iterwalk(root, events=("start", "end"))
         for event, element in walk:

@@ -122,9 +122,12 @@ def _find_header(sample: Sequence[Row], languages: Languages, layout: Layout, wh
             for code, names in named.items()
         )
 
-    for row in sample[:_MAX_TITLE_ROWS]:
-        if languages_named(row) == 2:
-            return row
+    naming = [row for row in sample[:_MAX_TITLE_ROWS] if languages_named(row) == 2]
+    # Unlike rows that all name the languages are data, with a column that gives each text's language.
+    if len({tuple(row.cells) for row in naming}) > 1 and 2 * len(naming) > len(sample[:_MAX_TITLE_ROWS]):
+        naming = []
+    if naming:
+        return naming[0]
     first = next((row for row in sample if sum(map(bool, row.cells)) > 1), sample[0])
     by_name = any(isinstance(wanted, str) for key in layout.columns for wanted in layout.given(key))
     if layout.header or by_name or languages_named(first):
