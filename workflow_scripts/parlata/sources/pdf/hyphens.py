@@ -79,12 +79,12 @@ class Vocabulary:
         head, tail = broken["head"], rest["tail"]
         if not (head[-1].isalpha() and tail[0].isalpha()):
             return True
-        capital = tail[0].isupper() and not head.isupper()
+        capital = tail[0].isupper() and not (head + tail).isupper()
         head, tail = head.lower(), tail.lower()
         hyphenated, closed = self._compounds[head, tail], self._words[head + tail]
         if hyphenated or closed:
             return hyphenated > closed
-        if capital or len(head) == 1:
+        if capital or len(head) == 1 or (head == tail and len(head) > 3):
             return True
         # An ending such as "-nous" or "-là" takes its hyphen with any word.
         after_hyphen, in_one_word = self._joined_to[tail], self._endings(tail)

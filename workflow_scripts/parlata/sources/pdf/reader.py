@@ -113,13 +113,15 @@ def _running_text(
 def _sides(passages: list[Passage], languages: Sequence[str], first: str | None) -> list[int | None]:
     if len(languages) == 1:
         return [0] * len(passages)
-    columns = [passage.column for passage in passages]
+    firsts = [(passage.lines[0], passage.column.page) for passage in passages]
+    on_right = [line.left > 0.42 * page.width for line, page in firsts]
+    parities = [page.index % 2 for _, page in firsts]
     return sides(
         [passage.text for passage in passages],
         languages,
-        columns,
-        [(round(3 * sum(x.room) / x.page.width), x.page.index % 2) for x in columns],
-        [(passage.lines[0].face, round(passage.lines[0].size)) for passage in passages],
+        [passage.column for passage in passages],
+        list(zip(on_right, parities, strict=True)),
+        [(line.face, round(line.size)) for line, _ in firsts],
         joints=[passage.joint for passage in passages],
         first=first,
     )

@@ -48,6 +48,8 @@ def read_page(page: Any) -> Page:
 
 
 def _drawn_lines(page: Any) -> list[dict[str, Any]]:
+    # The corrections would give a ligature's later letters a width, and hide the space after it.
+    pymupdf.TOOLS.unset_quad_corrections(True)
     return [line for block in page.get_text("rawdict", flags=_FLAGS)["blocks"] for line in block["lines"]]
 
 

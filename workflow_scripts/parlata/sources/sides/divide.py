@@ -5,17 +5,17 @@ from collections.abc import Hashable, Sequence
 
 import numpy as np
 
+from parlata.sources.sides.evidence import Evidence
 from parlata.sources.sides.naming import Array, Fit, fits, labels
 from parlata.sources.sides.spelling import Spellings
 from parlata.text.keys import folded_words
 from parlata.text.scripts import main_script
 
-_ROUNDS = 4
-_LEAST_CONTRAST = 0.09  # Log odds a gram. Two subjects in one language differ by less.
+# Log odds a gram: less than close languages differ by, and more than they need to.
+_LEAST_CONTRAST, _CLEAR_CONTRAST = 0.04, 0.15
 _LEAST_SHARE = 0.03  # Of the letters, for a script or a spelling to be a language of the document.
 _FAR_DOWN = 10  # A text that this many languages fit better is not in ours,
 _ENOUGH_TO_TELL = 30  # if it has this many characters.
-_MOST_FOR_PLACE = 3.0  # Log odds. A place settles a short text, and never overrules a long one.
 
 
 def sides(
@@ -37,12 +37,15 @@ def sides(
     fitted = fits(texts, labels(languages))
     kept = np.flatnonzero(~_in_third_language(texts, lengths, fitted))
     fitted = [fit and Fit(fit.lead[kept], fit.rank[kept]) for fit in fitted]
-    spellings = Spellings([texts[index] for index in kept.tolist()])
-    second = _first_division(spellings, fitted)
     numbered = [_numbered(values)[kept] for values in (joints or [0] * len(texts), *places)]
-    for _ in range(_ROUNDS if 0 < second.sum() < len(second) else 0):
-        odds = spellings.log_odds(second) + sum(_place_odds(place, second) for place in numbered[1:])
-        second = _likeliest(odds + _identified_odds(fitted), _change_costs(numbered[0], second))
+    evidence = Evidence(Spellings([texts[index] for index in kept.tolist()]), numbered[1:], numbered[0])
+    ours, theirs = fitted
+    if ours and theirs:
+        # It counts overlapping byte sequences, and so is surer than it should be.
+        identified = (theirs.lead - ours.lead) / 8
+        second = evidence.refined(identified > 0, identified)
+    else:
+        second = evidence.refined(_sharpest_division(evidence, lengths[kept], ours or theirs))
     if first or not all(fitted):
         second ^= _is_swapped(second, lengths[kept], fitted, opens_second=first and first == languages[1])
     found = dict(zip(kept.tolist(), second.astype(int).tolist(), strict=True))
@@ -89,29 +92,23 @@ def _by_size(scripts: Array, lengths: Array, least: float = 0) -> list[str]:
     return [script for script, size in sizes.most_common() if script and size > least]
 
 
-def _first_division(spellings: Spellings, fitted: list[Fit | None]) -> Array:
-    """The identifier's, if it knows both. Else the sharpest division by spelling, if any is sharp."""
-    if all(fitted):
-        return _identified_odds(fitted) > 0
-    guesses = [*(fit.lead > 0 for fit in fitted if fit), *spellings.contrasts()]
-    best, sharpest = np.zeros(len(spellings.sizes), bool), 0.0
-    for second in guesses:
-        for _ in range(_ROUNDS):
-            odds = spellings.log_odds(second)
-            second = odds > 0
-        sizes = np.array([spellings.sizes[~second].sum(), spellings.sizes[second].sum()])
-        if sizes.min() > _LEAST_SHARE * sizes.sum():
-            gains = np.array([-odds[~second].sum(), odds[second].sum()])
-            # Weighted so that a small odd corner, such as a bibliography, does not win over half the book.
-            if (gains / sizes).mean() > _LEAST_CONTRAST and (sharpness := gains.prod()) > sharpest:
-                best, sharpest = second, sharpness
+def _sharpest_division(evidence: Evidence, lengths: Array, fit: Fit | None) -> Array:
+    """The one that best tells two large parts apart by their spelling. A text in one language has none."""
+    leads = [fit.lead / lengths] if fit else []
+    guesses = [*evidence.guesses(), *(lead > least for lead in leads for least in (0, np.median(lead)))]
+    best, sharpest = np.zeros(len(lengths), bool), 0.0
+    for guess in {guess.tobytes(): guess for guess in guesses}.values():
+        second = evidence.refined(guess, rounds=2)
+        sizes = np.array([evidence.spellings.sizes[part].sum() for part in (~second, second)])
+        if sizes.min() <= _LEAST_SHARE * sizes.sum():
+            continue
+        odds = evidence.spellings.log_odds(second)
+        contrast = np.mean([-odds[~second].sum(), odds[second].sum()] / sizes)
+        # Capped, so that an odd corner such as a bibliography does not win over half the book.
+        sharpness = min(contrast, _CLEAR_CONTRAST) * sizes.min()
+        if contrast > _LEAST_CONTRAST and sharpness > sharpest:
+            best, sharpest = second, sharpness
     return best
-
-
-def _identified_odds(fitted: list[Fit | None]) -> Array:
-    """It counts overlapping byte sequences, and so is surer than it should be."""
-    ours, theirs = fitted
-    return (theirs.lead - ours.lead) / 8 if ours and theirs else np.zeros(1)
 
 
 def _is_swapped(second: Array, lengths: Array, fitted: list[Fit | None], opens_second: object) -> bool:
@@ -128,29 +125,3 @@ def _is_swapped(second: Array, lengths: Array, fitted: list[Fit | None], opens_s
 def _numbered(values: Sequence[Hashable]) -> Array:
     numbers: dict[Hashable, int] = {}
     return np.array([numbers.setdefault(value, len(numbers)) for value in values])
-
-
-def _place_odds(place: Array, second: Array) -> Array:
-    """How much likelier each text's place is for the second language, by the other texts there."""
-    others = [np.bincount(place, part)[place] - part for part in (~second, second)]
-    share = (second.sum() + 1) / (len(second) + 2)
-    odds = np.log((others[1] / share + 1) / (others[0] / (1 - share) + 1))
-    return odds.clip(-_MOST_FOR_PLACE, _MOST_FOR_PLACE)
-
-
-def _change_costs(joints: Array, second: Array) -> Array:
-    """The log odds against a change of language before each text but the first."""
-    changes, kinds = second[1:] != second[:-1], joints[1:]
-    costs = np.log((np.bincount(kinds, ~changes) + 1) / (np.bincount(kinds, changes) + 1))
-    return costs[kinds]
-
-
-def _likeliest(odds: Array, costs: Array) -> Array:
-    """Viterbi's path, on the odds of two states. A negative cost rewards a change."""
-    best = [float(odds[0])]
-    for cost, own in zip(costs.tolist(), odds[1:].tolist(), strict=True):
-        best.append(max(best[-1], -cost) - max(0, best[-1] - cost) + own)
-    path = [best[-1] > 0]
-    for cost, before in zip(costs[::-1].tolist(), best[-2::-1], strict=True):
-        path.append(before + (cost if path[-1] else -cost) > 0)
-    return np.array(path[::-1])

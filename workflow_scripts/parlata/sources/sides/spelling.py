@@ -17,7 +17,7 @@ class Spellings:
     """Each text as counts of its letter pairs and triples."""
 
     def __init__(self, texts: Sequence[str]) -> None:
-        words, by_word = _counted([_WORD.findall(text.lower()) for text in texts])
+        words, by_word = _counted(list(map(_words, texts)))
         padded = (f" {word} " for word in words)
         _, by_gram = _counted([[x[i : i + n] for n in (2, 3) for i in range(len(x) - n + 1)] for x in padded])
         self._counts = (by_word @ by_gram).tocoo()
@@ -32,7 +32,7 @@ class Spellings:
             others = np.bincount(grams, own, self._counts.shape[1])[grams] - own
             rates.append(others / (own.sum() - (self.sizes * members)[rows] + 1))
         # Smoothed towards the mean of the two, or the smaller language would get all that is rare.
-        prior = 0.01 * (rates[0] + rates[1]) + 1 / times.sum()
+        prior = 0.01 * (rates[0] + rates[1]) + 3 / times.sum()
         odds = times * np.log((rates[1] + prior) / (rates[0] + prior))
         # Each letter is in five of the grams.
         return np.bincount(rows, odds, len(self.sizes)) / 4
@@ -51,6 +51,12 @@ class Spellings:
         )
         components, _, _ = svds(centred, min(_COMPONENTS, min(counts.shape) - 1), rng=0)
         yield from components.T > 0
+
+
+def _words(text: str) -> list[str]:
+    """Without names, which a text shares with its translation rather than with its own language."""
+    words = _WORD.findall(text)
+    return [word.lower() for word in [word for word in words if not word.istitle()] or words]
 
 
 def _counted(items: list[list[str]]) -> tuple[list[str], sparse.csr_array]:
