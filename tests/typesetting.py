@@ -7,7 +7,9 @@ from itertools import count
 
 import pytest
 
-_TEX_SIGNS = str.maketrans({sign: f"\\{sign}" for sign in "%$&#_"} | {'"': r"\textquotedbl{}", "'": r"\textquotesingle{}"})
+_TEX_SIGNS = str.maketrans(
+    {sign: f"\\{sign}" for sign in "%$&#_"} | {'"': r"\textquotedbl{}", "'": r"\textquotesingle{}"}
+)
 _PREAMBLE = r"""
 \usepackage[T1]{fontenc}\usepackage{lmodern}\usepackage[utf8]{inputenc}
 \pagestyle{myheadings}\markboth{A Reader in Two Languages}{Selected Pieces}\sloppy
@@ -25,7 +27,9 @@ def _run(program, *arguments, folder):
 
 
 def latex(folder, preamble, body, options="11pt,a5paper,twoside", runs=1):
-    source = rf"\documentclass[{options}]{{article}}{_PREAMBLE}{preamble}\begin{{document}}{body}\end{{document}}"
+    source = (
+        rf"\documentclass[{options}]{{article}}{_PREAMBLE}{preamble}\begin{{document}}{body}\end{{document}}"
+    )
     (folder / "book.tex").write_text(source, encoding="utf-8")
     for _ in range(runs):
         _run("pdflatex", "-interaction=nonstopmode", "book.tex", folder=folder)
@@ -61,7 +65,9 @@ def facing_pages_with_crop_marks(folder, chapters):
         + r"\end{paracol}"
         for titles, paragraphs in chapters
     )
-    preamble = r"\usepackage[papersize={110mm,160mm}]{geometry}\usepackage[cam,a4,center]{crop}\usepackage{paracol}"
+    preamble = (
+        r"\usepackage[papersize={110mm,160mm}]{geometry}\usepackage[cam,a4,center]{crop}\usepackage{paracol}"
+    )
     return latex(folder, preamble, body)
 
 
@@ -90,7 +96,9 @@ def _critical_edition(folder, chapters, environment, command):
         rf"\begin{{{environment}}}\begin{{Leftside}}{side(0)}\end{{Leftside}}"
         rf"\begin{{Rightside}}{side(1)}\end{{Rightside}}\end{{{environment}}}\{command}"
     )
-    preamble = r"\usepackage[margin=22mm]{geometry}\usepackage[series={A},noend]{reledmac}\usepackage{reledpar}"
+    preamble = (
+        r"\usepackage[margin=22mm]{geometry}\usepackage[series={A},noend]{reledmac}\usepackage{reledpar}"
+    )
     return latex(folder, preamble, body, "10pt,a5paper,twoside", runs=2)
 
 

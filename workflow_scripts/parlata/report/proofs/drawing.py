@@ -7,7 +7,6 @@ from typing import Any
 from parlata.report.proofs.fates import KEPT, UNPAIRED, Fate
 from parlata.sources.pdf.layout import Layout
 from parlata.sources.pdf.page import Box
-from parlata.sources.pdf.text_layer import stand_upright
 
 Colour = tuple[float, float, float]
 # From Okabe and Ito's palette, whose colours stay apart for colour-blind readers.
@@ -32,7 +31,9 @@ class Proof:
             self._left_out[area.page].append((reason, area))
 
     def draw(self, page: Any) -> None:
-        stand_upright(page, self._layout.turns[page.number])
+        page.set_rotation(self._layout.turns[page.number])
+        if page.rotation:
+            page.remove_rotation()
         shape = page.new_shape()
         tags = []
         for fate, boxes in self._sentences[page.number]:

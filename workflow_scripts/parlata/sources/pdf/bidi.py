@@ -40,9 +40,9 @@ def in_reading_order(words: list[Word], column_is_right_to_left: bool) -> Line:
         if word:
             text = word.text
             # A font may name a mirrored bracket by its shape or by its meaning, so go by its place.
-            if right_to_left and direction(text[0]) == "N" and (before is None) != (after is None):
-                opens = before is None and direction(after.text[0]) != "N" if after else False
-                text = text.translate(_OPEN if opens else _CLOSE)
+            follows_word, precedes_word = (x and direction(x.text[0]) != "N" for x in (before, after))
+            if right_to_left and direction(text[0]) == "N" and not (follows_word and precedes_word):
+                text = text.translate(_OPEN if precedes_word else _CLOSE if before else {})
             ordered.append(replace(word, text=text, spaced=before is None))
     return Line(ordered, right_to_left)
 

@@ -32,15 +32,20 @@ def find_columns(pages: list[Page]) -> list[Column]:
 
 def _divide(pieces: list[Line], room: Room, usual: set[int]) -> Iterator[tuple[list[Line], Room]]:
     rows = rows_of(pieces)
-    gutter = _gutter(rows, usual)
-    if gutter is None:
+    gutter = _gutter(rows, usual) or _unused_gutter(pieces, room, usual)
+    if gutter is None or not all(_halves(pieces, gutter)):
         yield pieces, room
         return
-    needed = 1 if round(gutter) in usual else 2
-    for divided, bands in groupby(_bands(rows, gutter), lambda band: _side_by_side(band, gutter) >= needed):
+
+    def is_divided(band: list[Line]) -> bool:
+        if round(gutter) in usual:
+            return _side_by_side(band, gutter) > 0 or _unused_gutter(band, room, usual) is not None
+        return _side_by_side(band, gutter) > 1
+
+    for divided, bands in groupby(_bands(rows, gutter), is_divided):
         part = [piece for band in bands for piece in band]
-        if divided:
-            left, right = _halves(part, gutter)
+        left, right = _halves(part, gutter)
+        if divided and left and right:
             between = 0.02 * (room[1] - room[0])
             halves = [(left, (room[0], gutter - between)), (right, (gutter, room[1]))]
             for half, own in halves[::-1] if is_right_to_left(left) and is_right_to_left(right) else halves:
@@ -84,6 +89,16 @@ def _gutter(rows: list[list[Line]], usual: set[int]) -> float | None:
         if max(counts) >= least and sum(counts) > most:
             best, most = x, sum(counts)
     return best
+
+
+def _unused_gutter(pieces: list[Line], room: Room, usual: set[int]) -> float | None:
+    """A usual one that has text on both sides, but none side by side: at the end of a chapter, say."""
+    starts = (x for piece in pieces if round(x := int(piece.left) - 0.75) in usual and x > room[0] + 1)
+    for x in starts:
+        has_left = any(_is_wide(piece) and piece.right <= x for piece in pieces)
+        if has_left and not any(piece.left < x < piece.right for piece in pieces):
+            return x
+    return None
 
 
 def _crosses(piece: Line, x: float) -> bool:

@@ -1,4 +1,8 @@
-"""Find the legacy fonts, which draw another script in the slots of Latin letters and signs."""
+"""Find the fonts whose text is not what they draw.
+
+A legacy font draws another script in the slots of Latin letters. Another kind gives an Indic script's signs
+in the order in which they are drawn, so that words start with vowel signs.
+"""
 
 from collections import Counter, defaultdict
 
@@ -12,6 +16,7 @@ _SIGN = r"[\p{Sm}\p{Sc}\p{So}\p{No}^`¨¯´¸{}\\#%&*@¡¿§†‡;]"
 _GARBLED = regex.compile(rf"{_SIGN}\p{{L}}|\p{{L}}{_SIGN}\S|\p{{Ll}}\p{{Lu}}|\p{{Lu}}\p{{Lu}}\p{{Ll}}")
 _ANY_LATIN = regex.compile(r"[\x21-\u024f\u02c6-\u02dd\u2010-\u2122]+")
 _PLAIN_SIGNS = regex.compile(r"[\d.,/()-]+")
+_SIGN_FIRST = regex.compile(r"\p{Mc}")
 _MOSTLY = 0.45
 
 
@@ -26,6 +31,9 @@ def doubt_legacy_fonts(pages: list[Page]) -> None:
         judged = Counter(bool(_GARBLED.search(text)) for text in {x.text for x in latin if len(x.text) > 2})
         if judged[True] >= max(3, _MOSTLY * judged.total()) and not own[0].face.monospaced:
             for word in latin:
+                word.text = UNKNOWN * len(word.text)
+        if sum(word.spaced and bool(_SIGN_FIRST.match(word.text)) for word in own) > max(2, 0.02 * len(own)):
+            for word in own:
                 word.text = UNKNOWN * len(word.text)
     for page in pages:
         page.lines = [

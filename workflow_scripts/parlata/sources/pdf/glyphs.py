@@ -1,20 +1,17 @@
-"""A page's glyphs, with what the text layer gets wrong mended."""
+"""Put a page's glyphs in rows, and mend what the text layer gets wrong."""
 
 import unicodedata
-from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import Any
 
 import numpy as np
-import pymupdf
 from scipy.spatial import KDTree
 
 from parlata.sources.bitext import UNKNOWN
 from parlata.sources.pdf.bidi import RIGHT_TO_LEFT
-from parlata.sources.pdf.page import Face
+from parlata.sources.pdf.device import Glyph
 
+Row = list[Glyph]
 _ACCENTS = dict(
     zip(
         "`´ˆ^˜~¯˘˙¨˚˝ˇ¸˛ˋˊ",
@@ -23,126 +20,81 @@ _ACCENTS = dict(
     )
 )
 _SAME_PLACE = 0.1  # Ems. Bold and shadows are faked by printing a glyph again, this close.
-_BOLD_NAMES = ("bold", "black", "demi", "heavy")
 
 
-@dataclass(slots=True)
-class Glyph:
-    """A letter with its marks, or a ligature."""
-
-    text: str
-    left: float
-    right: float
-    baseline: float
-    size: float
-    face: Face
-    spaced: bool = False  # Whether a space glyph stands on its left.
-
-
-Row = list[Glyph]
-
-
-def read_rows(page: Any, drawn_lines: list[dict[str, Any]]) -> list[Row]:
-    """The glyphs of each line that was drawn, from left to right."""
-    marks_first = cache(lambda: _draws_marks_first(page))
-    rows = []
-    for line in drawn_lines:
-        row = _glyphs(line)
-        text = "".join([glyph.text for glyph in row])
-        if RIGHT_TO_LEFT.search(text):
-            row = _visual_order(row, any(map(unicodedata.combining, text)) and marks_first())
-        rows.append(_clusters(row))
-    rows = _with_accents(_printed_once(rows))
+def read_rows(glyphs: list[Glyph]) -> list[Row]:
+    """From glyphs in the order of drawing, the runs that stand on one line, each from left to right."""
+    rows = _with_accents(list(map(_spaced, _rows(_printed_once(_with_marks(glyphs))))))
     _doubt_misnamed(list(chain.from_iterable(rows)))
     return [row for row in rows if row]
 
 
-def _glyphs(line: dict[str, Any]) -> Row:
-    glyphs = []
-    for span in line["spans"]:
-        size, face = round(span["size"], 1), _face(span["font"], span["flags"], span["color"])
-        if size > 0:
-            glyphs += [
-                Glyph(char["c"], char["bbox"][0], char["bbox"][2], char["origin"][1], size, face)
-                for char in span["chars"]
-            ]
-    return glyphs
+def _is_mark(glyph: Glyph) -> bool:
+    return glyph.text[0] >= "\u0300" and unicodedata.category(glyph.text[0]) == "Mn"
 
 
-@cache
-def _face(font: str, flags: int, colour: int) -> Face:
-    bold = bool(flags & pymupdf.TEXT_FONT_BOLD) or any(name in font.lower() for name in _BOLD_NAMES)
-    italic, monospaced = flags & pymupdf.TEXT_FONT_ITALIC, flags & pymupdf.TEXT_FONT_MONOSPACED
-    return Face(font, bold, bool(italic), bool(monospaced), colour)
+def _with_marks(glyphs: list[Glyph]) -> list[Glyph]:
+    """Join each combining mark to its letter.
+
+    That is the one drawn before it. Right-to-left text may be drawn from either end, so there it is the
+    one on the side that the page's marks mostly lie nearer to.
+    """
+    letters: list[Glyph] = []
+    marks: list[tuple[Glyph, int]] = []
+    for glyph in glyphs:
+        if _is_mark(glyph):
+            marks.append((glyph, len(letters)))
+        else:
+            letters.append(glyph)
+    if not marks or not letters:
+        return glyphs
+
+    def distance(mark: Glyph, letter: Glyph) -> float:
+        return min(abs(mark.left - (letter.left + letter.right) / 2), mark.size)
+
+    between = [(mark, letters[max(at - 1, 0)], letters[min(at, len(letters) - 1)]) for mark, at in marks]
+    either = [found for found in between if RIGHT_TO_LEFT.search(found[1].text + found[2].text)]
+    marks_first = sum(distance(mark, after) - distance(mark, before) for mark, before, after in either) < 0
+    for mark, before, after in between:
+        (after if marks_first and RIGHT_TO_LEFT.match(after.text) else before).text += mark.text
+    return letters
 
 
-def _takes_no_room(glyph: Glyph) -> bool:
-    """The library gives no width to a mark, or to the later letters of a ligature."""
-    return glyph.right - glyph.left < 0.01 and not glyph.text.isspace() and glyph.text not in _ACCENTS
+def _rows(glyphs: list[Glyph]) -> Iterator[Row]:
+    row: Row = []
+    for glyph in glyphs:
+        if row:
+            last = row[-1]
+            # A step back is a new run, unless it only places an accent or goes on leftwards.
+            turns_back = glyph.right < last.left - last.size and not RIGHT_TO_LEFT.match(glyph.text)
+            if turns_back or abs(glyph.baseline - last.baseline) > 0.6 * max(glyph.size, last.size):
+                yield row
+                row = []
+        row.append(glyph)
+    yield row
 
 
-def _clusters(row: Row) -> Row:
-    """Fold spaces into the glyph after them, and what takes no room into the glyph before it."""
-    kept: Row = []
-    spaced = False
+def _spaced(row: Row) -> Row:
+    """Fold each space into the glyph on its right."""
+    if RIGHT_TO_LEFT.search("".join([glyph.text for glyph in row])):
+        row.sort(key=lambda glyph: glyph.left + glyph.right)
+    kept, spaced = [], False
     for glyph in row:
         if glyph.text.isspace():
             spaced = True
-        elif kept and not spaced and _takes_no_room(glyph):
-            kept[-1].text += glyph.text
         else:
             glyph.spaced, spaced = spaced, False
             kept.append(glyph)
     return kept
 
 
-def _visual_order(row: Row, marks_first: bool) -> Row:
-    """Sort a line that has right-to-left text by x, with each mark straight after its letter.
-
-    The library reverses runs that were drawn from the left, and places a glyph that takes no room at the
-    right edge of the one drawn before it. That edge tells the order of drawing, and so the mark's letter.
-    """
-    solid = [index for index, glyph in enumerate(row) if not _takes_no_room(glyph)]
-    groups: dict[int, Row] = {index: [] for index in solid}
-    for index, glyph in enumerate(row if solid else ()):
-        if index not in groups:
-            at = int(np.searchsorted(solid, index))
-            before, after = solid[max(at - 1, 0)], solid[min(at, len(solid) - 1)]
-            is_reversed = abs(row[after].right - glyph.left) < abs(row[before].right - glyph.left)
-            if is_reversed and not (marks_first and unicodedata.combining(glyph.text)):
-                groups[after].insert(0, glyph)
-            else:
-                groups[before].append(glyph)
-    ordered = sorted(solid, key=lambda index: row[index].left + row[index].right)
-    return [glyph for index in ordered for glyph in (row[index], *groups[index])]
-
-
-def _draws_marks_first(page: Any) -> bool:
-    """Whether marks lie nearer to the letter drawn after them than to the one before."""
-    chars = [char for span in page.get_texttrace() for char in span["chars"]]
-    is_mark = np.array([unicodedata.combining(chr(code)) > 0 for code, *_ in chars], bool)
-    marks, letters = np.flatnonzero(is_mark), np.flatnonzero(~is_mark)
-    if not len(marks) or not len(letters):
-        return False
-    centres = np.array([(box[0] + box[2]) / 2 for *_, box in chars])
-    at = np.searchsorted(letters, marks)
-    before, after = (abs(centres[letters.take(n, mode="clip")] - centres[marks]) for n in (at - 1, at))
-    return bool((np.minimum(after, 10) - np.minimum(before, 10)).sum() < 0)
-
-
-def _printed_once(rows: list[Row]) -> list[Row]:
-    glyphs = list(chain.from_iterable(rows))
+def _printed_once(glyphs: list[Glyph]) -> list[Glyph]:
     if len(glyphs) < 2:
-        return rows
-    points = [(glyph.left, glyph.baseline, 1000 * ord(glyph.text[0]), glyph.size) for glyph in glyphs]
-    places = np.array(points)
+        return glyphs
+    places = np.array([(glyph.left, glyph.baseline, ord(glyph.text[0]), glyph.size) for glyph in glyphs])
     places[:, :2] /= places[:, 3:]
-    again = {id(glyphs[later]) for _, later in KDTree(places).query_pairs(_SAME_PLACE, p=np.inf)}
-    return [_without(row, again) for row in rows] if again else rows
-
-
-def _without(row: Row, unwanted: set[int]) -> Row:
-    return [glyph for glyph in row if id(glyph) not in unwanted]
+    again = {later for _, later in KDTree(places).query_pairs(_SAME_PLACE, p=np.inf)}
+    return [glyph for index, glyph in enumerate(glyphs) if index not in again]
 
 
 def _with_accents(rows: list[Row]) -> list[Row]:

@@ -80,9 +80,7 @@ def classify(passages: list[Passage], sides: list[int | None]) -> Iterator[tuple
         bodies = (x for x in in_column if x.side in sizes and x.lines[0].size >= SMALLER * sizes[x.side])
         last_body = max((block.lines[-1].baseline for block in bodies), default=0)
         for block in in_column:
-            if 2 * sum(x.text.count(UNKNOWN) for x in block.lines) > sum(len(x.text) for x in block.lines):
-                yield ILLEGIBLE, block
-            elif block.side is None:
+            if block.side is None:
                 yield THIRD_LANGUAGE, block
             else:
                 at_foot = block.lines[0].baseline > last_body and _has_text_above(block)

@@ -3,17 +3,18 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import filterfalse
 from pathlib import Path
 from typing import NamedTuple
 
 from parlata.io.notes import Notes
-from parlata.sources.bitext import Sentence
+from parlata.sources.bitext import UNKNOWN, Sentence
 from parlata.sources.pdf.columns import find_columns
 from parlata.sources.pdf.contents import is_contents
 from parlata.sources.pdf.flow import find_sentences
 from parlata.sources.pdf.fonts import doubt_legacy_fonts
 from parlata.sources.pdf.furniture import remove_furniture
-from parlata.sources.pdf.kinds import HEADING, TEXT, classify
+from parlata.sources.pdf.kinds import HEADING, ILLEGIBLE, TEXT, classify
 from parlata.sources.pdf.layout import Layout, describe_layout
 from parlata.sources.pdf.lines import remove_raised_marks
 from parlata.sources.pdf.marginalia import clear_margins
@@ -90,7 +91,14 @@ def _passages(pages: list[Page]) -> list[Passage]:
         clear_margins(column)
     columns = [column for column in columns if column.lines]
     find_margins(columns)
-    return [passage for column in columns for passage in find_passages(column)]
+    passages = [passage for column in columns for passage in find_passages(column)]
+    for passage in filter(_is_illegible, passages):
+        passage.column.page.leave_out(ILLEGIBLE, passage.lines)
+    return list(filterfalse(_is_illegible, passages))
+
+
+def _is_illegible(passage: Passage) -> bool:
+    return 2 * passage.text.count(UNKNOWN) > len(passage.text)
 
 
 def _running_text(

@@ -11,7 +11,8 @@ import regex
 
 from parlata.sources.bitext import UNKNOWN
 from parlata.sources.pdf.bidi import RIGHT_TO_LEFT, direction
-from parlata.sources.pdf.glyphs import Glyph, Row
+from parlata.sources.pdf.device import Glyph
+from parlata.sources.pdf.glyphs import Row
 from parlata.sources.pdf.page import Line, Word
 from parlata.text.tidy import tidy
 
@@ -22,6 +23,7 @@ _NARROWEST_GUTTER, _WIDEST_SPACE = 0.4, 0.9
 # Word processors draw bullets from symbol fonts.
 _BULLET = regex.compile(r"[\uf000-\uf0ff]")
 _PRIVATE = regex.compile(r"\p{Co}")
+_ONE_WAY = ({"R"}, {"L"}, {"D"})
 _SHAPED = regex.compile(r"[\ufb00-\ufdff\ufe70-\ufefc]+")  # Ligatures, and the joining forms of Arabic.
 # Dingbats, pilcrows, an editor's corner marks, and the strokes that stretch Arabic words.
 _ORNAMENT = regex.compile(r"[¶\u0640\u2300-\u23ff\u2500-\u27bf\u2e00-\u2e0d\u200e\u200f\u202a-\u202e]")
@@ -63,7 +65,9 @@ def _column_edges(rows: list[Row], gaps: list[list[float]]) -> list[float]:
 def _pieces(row: Row, gaps: list[float], edges: list[float]) -> Iterator[Row]:
     start = 0
     for index, gap in enumerate(gaps):
-        if gap > _NARROWEST_GUTTER and (gap > _WIDEST_SPACE or _opens_column(row[index], gap, row, edges)):
+        if abs(gap) > _WIDEST_SPACE or (
+            gap > _NARROWEST_GUTTER and _opens_column(row[index], gap, row, edges)
+        ):
             yield row[start:index]
             start = index
     yield row[start:]
@@ -96,9 +100,6 @@ def _words(piece: Row) -> list[Word]:
             words.append(Word(text, first.left, group[-1].right, first.baseline, first.size, face, spaced))
             spaced = False
     return words
-
-
-_ONE_WAY = ({"R"}, {"L"}, {"D"})
 
 
 @lru_cache(1 << 16)
