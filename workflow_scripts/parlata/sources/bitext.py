@@ -24,6 +24,7 @@ class Sentence(NamedTuple):
     number: str = ""  # Of the verse or paragraph that it is in, as printed: "7" or "3:16".
     flaw: str = ""  # Why the reader doubts it. It is aligned, and its pair is then rejected for this reason.
     times: tuple[float, float] | None = None  # When a subtitle is shown and hidden, in seconds.
+    ocr: bool = False  # Whether it was read from a picture.
 
 
 class Bitext(NamedTuple):
