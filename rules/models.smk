@@ -3,6 +3,9 @@
 from parlata.wiring import corpus, evaluate as scoring, models
 
 
+ruleorder: restore_model > finish_model
+
+
 rule download_base:
     """Where a pretrained model is on this machine, with its revision and licence."""
     input:
@@ -54,7 +57,10 @@ rule prepare_vocabulary:
 
 
 rule train_stage:
-    """weights.safetensors holds what was trained; stage.json its data, counts and learning curve."""
+    """weights.safetensors holds what was trained; stage.json its data, counts and learning curve.
+
+    If the store has weights from the same texts and settings, the job only copies them.
+    """
     input:
         train=models.training_tables,
         valid=models.validation_tables,
@@ -88,6 +94,7 @@ rule train_stage:
         train_parts=lambda w: models.entries(models.model(w).training_tables(models.stage(w))),
         valid_parts=lambda w: models.entries(models.model(w).validation_tables(models.stage(w))),
         checkpoints=models.checkpoints,
+        store=plan.store,
     script:
         "../workflow_scripts/run_job.py"
 
@@ -115,6 +122,26 @@ rule finish_model:
         job=job("models.finish:finish_model"),
         name="{model}",
         recipe=models.recipe_as_trained,
+    script:
+        "../workflow_scripts/run_job.py"
+
+
+rule restore_model:
+    """The version that `parlata models restore` chose. Without that choice, the model is trained."""
+    input:
+        choice=models.restored,
+        fingerprint=fingerprint(models.restored),
+    output:
+        folder=directory("{results}/{lang}/models/{model}"),
+    log:
+        "{results}/logs/{lang}/restore_model/{model}.log",
+    localrule: True
+    conda:
+        MAIN_ENV
+    resources:
+        **site.needs(megabytes=500, minutes=10),
+    params:
+        job=job("models.store.versions:restore_model"),
     script:
         "../workflow_scripts/run_job.py"
 

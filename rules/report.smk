@@ -74,6 +74,7 @@ rule report_language:
         error_metrics=reports.error_metrics,
         omissions=reports.model_omissions,
         max_steps=lambda w: plan.config(w).max_steps,
+        store=plan.store,
         logs="{results}/logs/{lang}",
     script:
         "../workflow_scripts/run_job.py"

@@ -1,18 +1,21 @@
 """What happens around a whole run: locking, clearing what is stale, and saying how it went."""
 
+import atexit
 import os
 import sys
 import time
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack, chdir, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
+from parlata.cli.retraining import announcements
+from parlata.cli.safekeeping import keep_models, locked
 from parlata.config.project import Config
 from parlata.errors import ParlataError
 from parlata.io.files import ASIDE, remove
+from parlata.models.store.versions import Shelf, trained_models
 from parlata.planning import systems
 from parlata.report.closing import failures, language_summary, score_summary
 from parlata.runtime import fingerprints, orphans
@@ -48,25 +51,25 @@ class Hooks:
 
     def __init__(self, workflow: Any) -> None:
         self._workflow = workflow
-        self._locks: list[FileLock] = []
+        self._locks = ExitStack()
         self._started = time.time()
+        self._stored: set[str] = set()  # The versions that were there before this run.
+        if workflow.is_main_process:
+            atexit.register(self._end_dry_run, Path.cwd())
 
     def start(self) -> None:
         orphans.mark_run()
-        folders = sorted({language.results for language in self._languages()})
-        try:
-            for results in folders:
-                self._lock(results)
+        for results in sorted({language.results for language in self._languages()}):
+            with _plain_errors(Path(results, ".lock")):
+                self._locks.enter_context(locked(Path(results)))
                 fingerprints.claim(results)
-            for language in self._languages():
+        for language in self._languages():
+            with _plain_errors(Path(language.results, language.lang)):
                 self._prepare(language)
-        except OSError as error:
-            if message := disk_trouble(error, [Path(results, ".lock") for results in folders]):
-                sys.exit(f"Error: {message}")
-            raise
 
     def succeed(self) -> None:
         for language in self._languages():
+            self._keep_models(language)
             _say(f"\n{language.lang}: results are in {plan.corpora(language).folder}")
             for line in self._summary(language):
                 _say(f"  {line}")
@@ -82,19 +85,33 @@ class Hooks:
         logs = [Path(log) for job in self._workflow.dag.jobs for log in job.log]
         for failure in failures(logs, self._started):
             _say(f"\nError: {failure}")
+        for language in self._languages():
+            self._keep_models(language)
 
-    def _lock(self, results: str) -> None:
-        """Snakemake's own lock would outlive a killed run."""
-        self._locks.append(FileLock(Path(results, ".lock")))
-        try:
-            self._locks[-1].acquire(timeout=0)
-        except Timeout:
-            sys.exit(f"Another run is writing to {results}. Wait for it, or choose another 'results' folder.")
+    def _end_dry_run(self, folder: Path) -> None:
+        """Snakemake calls no hook in a dry run, which is when a user most wants to know."""
+        if self._workflow.dag and self._workflow.dryrun:
+            with chdir(folder):
+                for language in self._languages():
+                    self._announce(language)
+
+    def _announce(self, language: Language) -> None:
+        coming = self._outputs(language, self._workflow.dag.needrun_jobs(exclude_finished=False))
+        for line in announcements(plan.models(language), coming):
+            _say(f"{language.lang}: {line}")
+
+    def _keep_models(self, language: Language) -> None:
+        corpora = plan.corpora(language)
+        with _plain_errors(Path(corpora.store, "models")):
+            keep_models(Path(corpora.folder), Path(corpora.store))
 
     def _prepare(self, language: Language) -> None:
         folder = Path(plan.corpora(language).folder)
         for leftover in list(folder.rglob(f"{ASIDE}*")):
             remove(leftover)
+        self._keep_models(language)
+        self._stored |= set(map(str, Path(plan.store(language)).glob("models/*/*")))
+        self._announce(language)
         coming = self._outputs(language, self._workflow.dag.needrun_jobs())
         self._withdraw_stale(language, coming)
         # The link is older than the corpus's summary, so the whole report replaces it when that is asked for.
@@ -114,6 +131,8 @@ class Hooks:
                 if path not in coming:
                     again = "release" if path.parent == folder else "export"
                     _say(f"{language.lang}: {path} was out of date and is removed. `{again}` makes it anew.")
+        with suppress(OSError):
+            (folder / "exports").rmdir()
 
     def _summary(self, language: Language) -> Iterator[str]:
         corpora, built = plan.corpora(language), self._outputs(language, self._workflow.dag.jobs)
@@ -123,6 +142,15 @@ class Hooks:
         yield from language_summary(folder, corpora.sources, pairs, corpora.entry.test_sets)
         if folder / "scores.tsv" in built:
             yield from score_summary(folder)
+        for name, model in trained_models(folder).items():
+            shelf = Shelf(Path(corpora.store), name)
+            if model.folder in built:
+                state = (
+                    "as it was stored" if str(shelf.folder / model.id) in self._stored else "newly trained"
+                )
+                others = len(shelf.versions()) - 1
+                more = f"; `parlata models` lists {others} more" if others else ""
+                yield f"model {name}: version {model.id}, {'restored' if shelf.restored() else state}{more}"
         reports = [folder / name for name in ("report.html", _CORPUS_REPORT) if folder / name in built]
         yield from (f"report: {path}" for path in reports[:1])
         handouts = {
@@ -142,6 +170,16 @@ class Hooks:
     def _languages(self) -> list[Language]:
         """Those that this run is about."""
         return sorted({language for job in self._workflow.dag.jobs if (language := _language_of(job))})
+
+
+@contextmanager
+def _plain_errors(*written: Path) -> Iterator[None]:
+    try:
+        yield
+    except (ParlataError, OSError) as error:
+        if not (message := disk_trouble(error, written)) and isinstance(error, OSError):
+            raise
+        sys.exit(f"Error: {message or error}")
 
 
 def _language_of(job: Any) -> Language | None:

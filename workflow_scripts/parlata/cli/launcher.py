@@ -7,11 +7,13 @@ from pathlib import Path
 
 from parlata import PROJECT_FILE, ROOT
 from parlata.errors import ParlataError
+from parlata.runtime.disk import disk_trouble
 
 USAGE = f"""\
 parlata demo                  run the workflow on the shipped sample
 parlata init [FOLDER]         write a starter project
 parlata TARGET... [OPTIONS]   build a language, all, corpus, fetch, or any result's path
+parlata models --help         list, restore or delete trained models
 parlata translate --help      translate with a model
 
 The config is {PROJECT_FILE} in the working directory, or --configfile FILE, or else the shipped one.
@@ -35,10 +37,18 @@ def main() -> None:
                 from parlata.models import command  # Slow, so only when needed.
 
                 command.main(arguments)
+            case ["models", *arguments]:
+                from parlata.cli import models
+
+                sys.exit(0 if models.main(arguments, _snakemake) else 1)
             case arguments:
                 sys.exit(0 if _snakemake(arguments) else 1)
     except ParlataError as error:
         sys.exit(f"Error: {error}")
+    except OSError as error:
+        if message := disk_trouble(error, ["."]):
+            sys.exit(f"Error: {message}")
+        raise
 
 
 def init(folder: Path) -> None:

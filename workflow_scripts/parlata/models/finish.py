@@ -13,7 +13,8 @@ from parlata.io.files import read_json, write_json
 from parlata.models.card import write_card
 from parlata.models.known_words import WORDS_FILE
 from parlata.models.network.network import Network
-from parlata.models.start import STAGE_RECORD, open_network
+from parlata.models.start import open_network
+from parlata.models.store.stages import STAGE_RECORD
 from parlata.models.vocabulary import RECORD
 
 FORMAT = 2

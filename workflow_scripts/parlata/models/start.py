@@ -15,9 +15,9 @@ from parlata.models.lemmas import Lemmas
 from parlata.models.network.network import Network
 from parlata.models.pretrained import base_folder, load_extended
 from parlata.models.scratch import new_model
+from parlata.models.store.stages import STAGE_RECORD, STAGE_WEIGHTS
 from parlata.models.vocabulary import RECORD
 
-STAGE_RECORD, STAGE_WEIGHTS = "stage.json", "weights.safetensors"
 transformers.logging.disable_progress_bar()
 
 

@@ -9,12 +9,15 @@ from safetensors.torch import save_file
 
 from parlata.config.recipes import Stage
 from parlata.errors import ParlataError
-from parlata.io.files import file_digest, read_json, short_digest, write_json
+from parlata.io.files import file_digest, read_json, remove, write_json
 from parlata.models.checkpoints import Checkpoints
 from parlata.models.data.datasets import DataEntry, DatasetReader, content_digest
 from parlata.models.data.schedule import Schedule
 from parlata.models.network.device import Device
-from parlata.models.start import STAGE_RECORD, STAGE_WEIGHTS, open_network
+from parlata.models.start import open_network
+from parlata.models.store import stages
+from parlata.models.store.stages import STAGE_RECORD, STAGE_WEIGHTS, Provenance, vocabulary_digest
+from parlata.models.store.upgrade import old_checkpoints, old_key
 from parlata.models.trainer import Trainer
 from parlata.models.vocabulary import Vocabulary
 
@@ -35,8 +38,12 @@ def train_stage(
     threads: int,
     folder: Path,
     located: Path | None = None,
+    store: Path | None = None,
 ) -> None:
-    """Each table in `train` and `valid` has its part. `located` describes a pretrained base."""
+    """Each table in `train` and `valid` has its part. `located` describes a pretrained base.
+
+    A stage that the language's `store` holds is taken from there, and a new one is put there.
+    """
     torch.set_num_threads(threads)
     torch.set_flush_denormal(True)  # Sharp attention gives such numbers, and a CPU crawls on them.
     reader = DatasetReader(Vocabulary.of_folder(vocabulary), stage.max_tokens)
@@ -50,26 +57,36 @@ def train_stage(
     if not examples:
         raise ParlataError(f"No pair in {_named(valid)} is within max_tokens, {stage.max_tokens}.")
 
-    key = short_digest(
-        code,
-        stage.model_dump_json(),
-        str(seed),
-        *map(file_digest, sorted(vocabulary.glob("[!.]*"))),
-        *(read_json(done / STAGE_RECORD)["key"] for done in earlier),
-        content_digest(datasets, examples),
+    provenance = Provenance(
+        method=code,
+        stage=stage,
+        seed=seed,
+        vocabulary=vocabulary_digest(vocabulary),
+        earlier=[read_json(done / STAGE_RECORD)["key"] for done in earlier],
+        texts=content_digest(datasets, examples),
+        mixture=[(count["direction"], count["weight"]) for count in reader.counts if count["pairs"]],
     )
+    key = (store and old_key(provenance, vocabulary, store)) or provenance.key
+    if store and stages.take(store / "stages" / key, folder):
+        log.info("Nothing to train: %s is from the same texts and settings", store / "stages" / key)
+        return
+    saves = Checkpoints(checkpoints, key)
+    if store and (old := old_checkpoints(key, store)) and not saves.load():
+        _take_over(Checkpoints(old[0].parent, key), saves)
+
     network = open_network(vocabulary, located, earlier, seed, stage)
     if network.model.config.model_type == "t5" and (stage.guided_attention or stage.subword_dropout):
         raise ParlataError("A T5 model cannot be trained with 'guided_attention' or 'subword_dropout'.")
     device = Device(network)
     schedule = Schedule(datasets, reader.vocabulary, stage, seed)
     trainer = Trainer(network, device, stage, pretrained=bool(located))
-    state = trainer.run(schedule, examples, Checkpoints(checkpoints, key))
+    state = trainer.run(schedule, examples, saves)
 
     folder.mkdir()
     save_file(network.snapshot(), folder / STAGE_WEIGHTS)
     record = {
         "key": key,
+        "method": code,
         "settings": stage.plain(),
         "device": str(device),
         "tables": {str(table): file_digest(table) for table in train},
@@ -79,6 +96,16 @@ def train_stage(
         "curve": state.curve,
     }
     write_json(folder / STAGE_RECORD, record)
+    if store:
+        stages.keep(folder, store / "stages")
+        remove(checkpoints)
+
+
+def _take_over(old: Checkpoints, new: Checkpoints) -> None:
+    """Go on from a save of release 0.3.0, which had another name for the optimiser's state."""
+    if state := old.load():
+        state["optimiser_state"] = state.pop("helpers")
+        new.save(state, state["step"], state["done"])
 
 
 def _check(stage: Stage, reader: DatasetReader, train: list[Path], parts: list[DataEntry]) -> None:

@@ -12,6 +12,7 @@ from parlata.io.tables import read_header, read_sources, read_table, read_versio
 from parlata.models.vocabulary import Vocabulary
 from parlata.report.findings import about_scores, finding
 from parlata.report.page import write_page
+from parlata.report.predecessors import history, restorations, setbacks
 from parlata.report.public import without_text
 from parlata.report.score_tables import read_score_tables
 
@@ -35,6 +36,7 @@ def report_language(
     templates: list[Path],
     page: Path,
     public_page: Path,
+    store: Path | None = None,
 ) -> None:
     """From `test_sets` to `compared`, each list has an item for each test set and direction."""
     tables, forgetting = [], []
@@ -72,18 +74,24 @@ def report_language(
     trial = (
         [f"max_steps ends every training stage after {max_steps:,} updates."] if max_steps and models else []
     )
+    histories = {folder.name: history(folder, store, tables) for folder in models if store}
+    restored = list(restorations(models, store)) if store else []
     findings = [
         *about_scores(tables, forgetting, sizes),
         *finding("alert", "This was a trial run", "models", trial),
         *corpus["findings"],
-        *finding("warning", "Read the scores with care", "scores", [*warnings, *omissions]),
+        *finding("warning", "Read the scores with care", "scores", [*restored, *warnings, *omissions]),
+        *finding("warning", "An earlier model was better", "models", setbacks(histories)),
         *finding("warning", "Characters of a test set that a model cannot read", "models", unread),
     ]
     described = {
         "findings": findings,
         "tasks": tasks,
         "forgetting": forgetting,
-        "models": [read_json(folder / "training.json") | {"name": folder.name} for folder in models],
+        "models": [
+            read_json(folder / "training.json") | {"name": folder.name, "history": histories.get(folder.name)}
+            for folder in models
+        ],
         "ratings": {
             path.stem: (read_header(path), list(read_table(path)))
             for path in ratings

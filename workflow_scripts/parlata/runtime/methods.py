@@ -3,6 +3,8 @@
 When a release changes what a stage would write, put its number here, and say so in the changelog.
 """
 
+FIRST_TRAINING_METHOD = "feb6feeba897b5ea"
+
 # By package or module; the longest match holds. The methods that are as they were in 0.3.0 keep the
 # digests by which that release knew them, so that its downloads and its trained weights stay valid.
 METHODS = {
@@ -15,7 +17,8 @@ METHODS = {
     "corpus": "0.4.0",
     "people": "0.4.0",
     "models": "0.4.0",
-    "models.train": "feb6feeba897b5ea",
+    "models.train": FIRST_TRAINING_METHOD,
+    "models.back_translation": "c7881123b643a38a",
     "evaluate": "0.4.0",
     "report": "0.4.0",
 }

@@ -5,6 +5,7 @@ from typing import Any
 
 from parlata.config.bases import Pretrained, Scratch
 from parlata.config.recipes import Stage
+from parlata.models.store.versions import RESTORED
 from parlata.planning.models import Model, Synthetic, Table
 from parlata.planning.names import safe_name
 from parlata.text.languages import language
@@ -91,11 +92,15 @@ def entries(tables: list[Table]) -> list[dict[str, Any]]:
 def checkpoints(w: Wildcards) -> str:
     """The folder ends in the step's key, by which it is found again if another recipe lends its name."""
     if w.get("stage"):
-        name, key = f"{w.model}.stage{w.stage}", model(w).keys[int(w.stage)]
+        name, key = f"{w.model}.stage{w.stage}", f".{model(w).keys[int(w.stage)]}"
     else:
-        name, key = w.synthetic, f"{synthetic(w).translation_key}.{w.shard}"
+        name, key = f"{w.synthetic}.", f"{synthetic(w).translation_key}.{w.shard}"
     folder = Path(plan.store(w), "checkpoints")
-    return str(next(folder.glob(f"*{key}"), folder / f"{name}.{key}"))
+    return str(next(folder.glob(f"*{key}"), folder / f"{name}{key}"))
+
+
+def restored(w: Wildcards) -> str:
+    return f"{plan.store(w)}/models/{w.model}/{RESTORED}"
 
 
 def recipe_as_trained(w: Wildcards) -> dict[str, Any]:

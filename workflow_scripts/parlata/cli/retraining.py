@@ -1,0 +1,83 @@
+"""Say what a run will train, and why."""
+
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import Any
+
+from parlata.config.recipes import Recipe
+from parlata.models.store.versions import Shelf, Version, trained_models
+from parlata.planning.models import Model, Models
+from parlata.runtime.methods import FIRST_TRAINING_METHOD, method_of
+
+_MOST_CHANGES = 4
+
+
+def announcements(models: Models, coming: Collection[Path]) -> Iterator[str]:
+    """`coming` holds the outputs of the jobs that the run has to do."""
+    folder = Path(models.corpora.folder)
+    present = trained_models(folder)
+    for name in sorted(path.name for path in coming if path.parent == folder / "models"):
+        shelf = Shelf(Path(models.corpora.store), name)
+        if not shelf.restored() and any(
+            folder / "training/stages" / step in coming for step in models[name].steps[1:]
+        ):
+            known = [*filter(None, [present.get(name)]), *shelf.versions()]
+            kept = f" The model {known[0].id} stays in the store." if known else ""
+            yield f"'{name}' {_prospect(models[name], known, _rebuilt(folder, coming))}{kept}"
+
+
+def _prospect(model: Model, known: list[Version], rebuilt: str) -> str:
+    if not known:
+        return "will be trained, because the store has no model of that name. Stages that it has are reused."
+    changes = [list(_changes(_trained_by(version), _settings(model.recipe))) for version in known]
+    if all(changes):
+        more = ", ..." * (len(changes[0]) > _MOST_CHANGES)
+        listed = ", ".join(changes[0][:_MOST_CHANGES])
+        return f"will be retrained, because its recipe has changed ({listed}{more})."
+    alike = (
+        version.record["stages"][-1] for version, changed in zip(known, changes, strict=True) if not changed
+    )
+    if method_of("models.train") not in (stage.get("method", FIRST_TRAINING_METHOD) for stage in alike):
+        return "will be retrained, because this release has changed the method of training."
+    return f"will be retrained only if its text or its base turns out to have changed{rebuilt}."
+
+
+def _rebuilt(folder: Path, coming: Collection[Path]) -> str:
+    """The earliest things that training rests on and that this run makes again."""
+    for kind, pattern, name in (
+        ("source", "sources/*/pairs.tsv", lambda path: path.parent.name),
+        ("source", "sources/*/mono.jsonl", lambda path: path.parent.name),
+        ("test set", "test_sets/*.tsv", lambda path: path.stem),
+        ("corpus", "corpus/*/train*.tsv", lambda path: path.parent.name),
+    ):
+        if names := sorted({name(path) for path in coming if path.relative_to(folder).match(pattern)}):
+            return f": this run rebuilds the {kind} {f', the {kind} '.join(map(repr, names))}"
+    return ""
+
+
+def _trained_by(version: Version) -> dict[str, Any]:
+    return _settings(Recipe.model_validate(version.record["recipe"]))
+
+
+def _settings(recipe: Recipe) -> dict[str, Any]:
+    """Those that bear on the weights."""
+    settings = recipe.model_dump(mode="json", include={"base", "seed", "spelling"})
+    settings["base"] = {
+        key: value for key, value in settings["base"].items() if key not in ("licence", "billions")
+    }
+    return settings | {
+        f"stage {number}": stage.plain() for number, stage in enumerate(recipe.stages, start=1)
+    }
+
+
+def _changes(old: Any, new: Any, name: str = "") -> Iterator[str]:
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key in old | new:
+            yield from _changes(old.get(key), new.get(key), f"{name} {key}".strip())
+    elif old != new:
+        is_short = not any(isinstance(value, dict | list) for value in (old, new))
+        yield (
+            f"{name}: {'unset' if old is None else old} -> {'unset' if new is None else new}"
+            if is_short
+            else name
+        )
