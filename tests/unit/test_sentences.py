@@ -5,11 +5,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from parlata.io.files import read_lines
 from parlata.io.notes import Notes
 from parlata.sources.document import read_document
 from parlata.text.sentences import ends_sentence, join_sentences, split_sentences
 from parlata.text.tidy import tidy
 from pdfs import PIECES, texts
+from support import shared
 
 
 @pytest.mark.parametrize(
@@ -135,3 +137,13 @@ def test_titles_and_verse_in_a_text_file_keep_their_lines(tmp_path):
         zip(lines, "1345", strict=True)
     )
     assert [x.text for x in read_sentences(tmp_path / "poem.txt", "eng", False)][:2] == lines[:2]
+
+
+@pytest.mark.parametrize(
+    "name", ["amh_Ethi", "bod_Tibt", "hin_Deva", "hye_Armn", "kat_Geor", "khm_Khmr", "mya_Mymr", "zho_Hans"]
+)
+def test_real_lines_come_back_whole_from_their_paragraph(name):
+    """Some lines hold two sentences, and a few lack their stop."""
+    lines = list(map(tidy, read_lines(shared(f"data/flores200/{name}.dev"))))[:300]
+    sentences = split_sentences(join_sentences(lines), name[:3])
+    assert len(set(lines) & set(sentences)) > 0.7 * len(lines)
