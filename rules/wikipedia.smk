@@ -62,7 +62,7 @@ rule read_partner_wiki:
 
 
 rule mine_articles:
-    """A pair table whose document is the title, with partner_title, revision and partner_revision."""
+    """A pair table: document is the title; then partner_title, both revisions and the unmatched words."""
     input:
         articles="{results}/{lang}/sources/{source}/wikipedia/own.jsonl",
         partner_articles="{results}/{lang}/sources/{source}/wikipedia/partner.jsonl",
@@ -93,6 +93,7 @@ rule mine_articles:
         method=lambda w: plan.source(w).method,
         shard="{shard}",
         shards=lambda w: dumps.shard_count(plan.source(w)),
+        max_per_template=lambda w: plan.source(w).cleaning().max_per_template,
         cache=encoder.cache,
     script:
         "../workflow_scripts/run_job.py"
@@ -159,6 +160,7 @@ rule rescore_parallel:
         ),
     params:
         job=job("align.mining.rescore:rescore_table"),
+        max_per_template=lambda w: plan.source(w).cleaning().max_per_template,
         cache=encoder.cache,
     script:
         "../workflow_scripts/run_job.py"

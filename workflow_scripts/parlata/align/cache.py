@@ -9,11 +9,14 @@ from pathlib import Path
 import numpy as np
 
 from parlata.align.encoder import Encoder, TokenEncoder, Tokens, Vectors, load_encoder, without_tokens
+from parlata.align.word_cosines import MAX_WORDS, word_spans, word_vectors
 from parlata.io.files import short_digest
+from parlata.io.tables import Languages
 from parlata.runtime.progress import progress
 
 log = logging.getLogger(__name__)
 _TEXTS_PER_COMMIT = 1024
+_PAIRS_PER_COMMIT = 512  # Their tokens take about 100 MB.
 
 
 class CachedEncoder:
@@ -52,6 +55,29 @@ class CachedEncoder:
         )
         self.embedded += len(texts)
         return found
+
+    def word_cosines(self, pairs: Sequence[tuple[str, str]], languages: Languages) -> list[Vectors]:
+        """For each pair, a row for each of our `word_spans` and a column for each of theirs."""
+        words = {pair: [word_spans(text)[:MAX_WORDS] for text in pair] for pair in pairs}
+        keys = {pair: short_digest(self.identity, *languages, *pair, str(words[pair])) for pair in words}
+        stored = {pair: self._look_up(key) for pair, key in keys.items()}
+        missing = sorted((pair for pair in stored if not stored[pair]), key=lambda pair: len(pair[0]))
+        for start in range(0, len(missing), _PAIRS_PER_COMMIT):
+            chunk = missing[start : start + _PAIRS_PER_COMMIT]
+            ours, theirs = map(self._word_vectors, zip(*chunk, strict=True), languages)
+            for pair in chunk:
+                stored[pair] = (ours[pair[0]] @ theirs[pair[1]].T).astype(np.float16).tobytes()
+            self._store((keys[pair], stored[pair]) for pair in chunk)
+        return [
+            np.frombuffer(stored[pair], np.float16).reshape(len(words[pair][0]), -1).astype(np.float32)
+            for pair in pairs
+        ]
+
+    def _word_vectors(self, texts: Sequence[str], language: str) -> dict[str, Vectors]:
+        distinct = list(dict.fromkeys(texts))
+        return dict(
+            zip(distinct, map(word_vectors, distinct, self.embed_tokens(distinct, language)), strict=True)
+        )
 
     def _store(self, rows: Iterable[tuple[str, bytes]]) -> None:
         with self._database:

@@ -21,11 +21,16 @@ class CharacterGrams:
         holding = np.bincount(_count(sample).indices, minlength=1 << _BUCKET_BITS)
         self._rarity = np.log((len(sample) + 2) / (holding + 1)).astype(np.float32)
 
-    def similarity(self, ours: Sequence[Words], theirs: Sequence[Words]) -> Matrix:
-        grams = _count([*ours, *theirs])
+    def vectors(self, sentences: Sequence[Words]) -> csr_array:
+        """A unit row for each sentence."""
+        grams = _count(sentences)
         grams.data = (1 + np.log(grams.data)) * self._rarity[grams.indices]
         norms = np.sqrt(np.add.reduceat(grams.data**2, grams.indptr[:-1]))
         grams.data /= np.repeat(norms, np.diff(grams.indptr))
+        return grams
+
+    def similarity(self, ours: Sequence[Words], theirs: Sequence[Words]) -> Matrix:
+        grams = self.vectors([*ours, *theirs])
         return (grams[len(ours) :] @ grams[: len(ours)].T).toarray().T
 
 

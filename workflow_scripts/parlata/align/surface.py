@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from itertools import product
+from math import log
+from typing import TypeVar
 
 import numpy as np
 from rapidfuzz.distance import Indel
@@ -9,7 +11,11 @@ from rapidfuzz.process import cdist
 
 from parlata.align.grams import CharacterGrams, Matrix, Words
 from parlata.align.words import WordMatches
-from parlata.text.keys import folded_words
+from parlata.lexicon.lexicon import Lexicon, words_of
+from parlata.text.scripts import stretched
+
+Item = TypeVar("Item")
+Translations = Sequence[tuple[str, str]]
 
 UNRELATED = 0.5  # About the similarity of sentences that share only a subject. A copy has 2.5.
 
@@ -23,27 +29,37 @@ _LENGTH_SLACK = 10
 class Surface:
     """Matched words, letters in the same order, shared n-grams, and length."""
 
-    def __init__(self, ours: Sequence[str], theirs: Sequence[str]) -> None:
-        """Takes its statistics from these sentences of the two languages, which need not be aligned."""
-        samples = [[_words(sentence) for sentence in side[:: _step(side)]] for side in (ours, theirs)]
-        self._grams = CharacterGrams([*samples[0], *samples[1]])
-        self._words = WordMatches(*samples)
-        # Some languages, and most scripts, take more or fewer characters to say the same.
-        self._length_offset = 0.0
+    def __init__(self, ours: Sequence[str], theirs: Sequence[str], trusted: Translations = ()) -> None:
+        """Statistics come from these sentences of the two languages, which need not be aligned."""
+        samples = [[words_of(sentence) for sentence in sample(side)] for side in (ours, theirs)]
+        self.grams = CharacterGrams([*samples[0], *samples[1]])
+        self._trusted = trusted
+        self._given = Lexicon().learn(_in_words(trusted))
+        self.words = WordMatches(samples[0], samples[1], self._given)
+        self.learn([])
 
-    def learn(self, translations: Sequence[tuple[str, str]]) -> None:
-        """Learn a lexicon, and how the languages' lengths compare, from sure pairs."""
-        sample = translations[:: _step(translations)]
-        self._words.learn([(_words(ours), _words(theirs)) for ours, theirs in sample])
-        if sample:
-            ours, theirs = (_lengths(side) for side in zip(*sample, strict=True))
-            self._length_offset = float(np.median(ours - theirs))
+    def learn(self, found: Translations) -> None:
+        """Learn words, and how the languages' lengths compare, from trusted pairs and these sure links."""
+        self.words.lexicon = self._given.learn(_in_words(sample(found)), guessed=True)
+        sentences = sample(list(filter(is_sentence, [*self._trusted, *found])))
+        gaps = [_log_length(ours) - _log_length(theirs) for ours, theirs in sentences]
+        # Some languages take more or fewer letters to say the same.
+        self._length_offset = float(np.median(gaps)) if gaps else 0.0
+
+    def length_gap(self, ours: str, theirs: str) -> float:
+        """The logarithm of how many times longer our sentence is than a translation of theirs would be."""
+        return _log_length(ours) - _log_length(theirs) - self._length_offset
+
+    def of_pairs(self, pairs: Translations) -> Matrix:
+        """The `similarity` of each pair's two sentences."""
+        tiles = (pairs[start : start + _TILE] for start in range(0, len(pairs), _TILE))
+        return np.concatenate([self.similarity(*zip(*tile, strict=True)).diagonal() for tile in tiles])
 
     def similarity(self, ours: Sequence[str], theirs: Sequence[str]) -> Matrix:
         """A row for each of our sentences and a column for each of theirs."""
         length_gap = np.abs(_lengths(ours)[:, None] - _lengths(theirs) - self._length_offset)
         similarity = -_LENGTH_WEIGHT * length_gap
-        our_words, their_words = ([_words(sentence) for sentence in side] for side in (ours, theirs))
+        our_words, their_words = ([words_of(sentence) for sentence in side] for side in (ours, theirs))
         tiles = ([slice(at, at + _TILE) for at in range(0, len(side), _TILE)] for side in (ours, theirs))
         for rows, columns in product(*tiles):
             similarity[rows, columns] += self._wording(our_words[rows], their_words[columns])
@@ -51,20 +67,30 @@ class Surface:
 
     def _wording(self, ours: list[Words], theirs: list[Words]) -> Matrix:
         # The lesser share: a sentence that says much more than the other is no translation of it.
-        covered = np.minimum(*self._words.coverage(ours, theirs))
+        covered = np.minimum(*self.words.coverage(ours, theirs))
         # Translations tend to keep the order of what they say; sentences that share a fact do not.
         spelled = ([" ".join(words) for words in side] for side in (ours, theirs))
         in_order = cdist(*spelled, scorer=Indel.normalized_similarity, dtype=np.float32)
-        return covered + in_order + _GRAM_WEIGHT * self._grams.similarity(ours, theirs)
+        return covered + in_order + _GRAM_WEIGHT * self.grams.similarity(ours, theirs)
 
 
-def _words(sentence: str) -> Words:
-    return folded_words(sentence) or [sentence]
+def _log_length(sentence: str) -> float:
+    return log(len(stretched(sentence)) + _LENGTH_SLACK)
 
 
 def _lengths(sentences: Sequence[str]) -> Matrix:
-    return np.log(np.array([len(sentence) + _LENGTH_SLACK for sentence in sentences], np.float32))
+    return np.array(list(map(_log_length, sentences)), np.float32)
 
 
-def _step(items: Sequence[object]) -> int:
-    return len(items) // _SAMPLE + 1
+def _in_words(pairs: Translations) -> list[tuple[Words, Words]]:
+    return [(words_of(ours), words_of(theirs)) for ours, theirs in pairs]
+
+
+def is_sentence(pair: tuple[str, str]) -> bool:
+    """As against a dictionary's entry or a heading."""
+    return len(stretched(pair[1])) > 3 * _LENGTH_SLACK
+
+
+def sample(items: Sequence[Item], most: int = _SAMPLE) -> Sequence[Item]:
+    """Evenly spread over the items."""
+    return items if len(items) <= most else [items[n * len(items) // most] for n in range(most)]

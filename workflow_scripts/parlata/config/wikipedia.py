@@ -16,9 +16,9 @@ LATEST = "latest"
 # For pairs that a program found in texts that need not translate each other.
 MINED = CURATED.model_copy(
     update={
-        "min_score": 0.65,
+        "min_score": 0.35,
         "min_words": 3,
-        "max_length_ratio": 1.6,
+        "max_length_ratio": 1.8,
         "max_copy": 0.9,
         "max_number_conflict": 0.5,
         "max_name_conflict": 0.5,

@@ -16,7 +16,7 @@ _ADDRESS = "https://dl.fbaipublicfiles.com/nllb/laser"
 def prepare_laser(environment: Path, languages: list[str], downloads: Path, folder: Path) -> None:
     """Files that are already in `downloads`/laser are used as they are."""
     known = read_json(environment)
-    tokens = {code: language(code).token for code in languages}
+    tokens = {code: _token(code, [*known["laser3"], *known["laser2"]]) for code in languages}
     models = {code: token for code, token in tokens.items() if token in known["laser3"]}
     for code in sorted(code for code in tokens.keys() - models.keys() if tokens[code] not in known["laser2"]):
         print(f"LASER was not trained on {code}; its shared model, LASER2, will read it.", file=sys.stderr)
@@ -40,6 +40,12 @@ def prepare_laser(environment: Path, languages: list[str], downloads: Path, fold
     about["dimension"] = max(trial.embed(["a"], code).shape[1] for code in ("", *models))
     folder.mkdir()
     write_json(folder / "encoder.json", about)
+
+
+def _token(code: str, known: list[str]) -> str:
+    """A language with no pack may be known to LASER in another script than its token says."""
+    token = language(code).token
+    return token if token in known else next((x for x in known if x.startswith(f"{code}_")), token)
 
 
 def _files(model: str, known: dict[str, Any]) -> list[str]:

@@ -39,4 +39,4 @@ def _size(file: File) -> int:
     """A file that is yet to be downloaded counts as large."""
     if not file.path or not Path(file.path).exists():
         return _SMALL_DUMP_BYTES
-    return sum(Path(str(part.path)).stat().st_size for part in files_in(file, ("",)))
+    return sum(Path(str(part.path)).stat().st_size for part in files_in(file))

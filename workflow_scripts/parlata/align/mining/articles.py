@@ -5,17 +5,19 @@ from pathlib import Path
 
 from parlata.align.cache import open_encoder
 from parlata.align.encoder import Encoder
+from parlata.align.mining.check import Checked
 from parlata.align.mining.comparable import Comparable
 from parlata.align.mining.judge import Link
 from parlata.align.mining.miner import mine
 from parlata.config.wikipedia import Method
 from parlata.io.notes import Notes
-from parlata.io.tables import Languages, Pair, read_table, write_pairs
+from parlata.io.tables import Languages, Pair, read_pairs, read_table, write_pairs
 from parlata.runtime.progress import progress
 from parlata.sources.wikipedia.articles import LINK_COLUMNS, Article, read_articles
+from parlata.text import unmatched
 
 MAX_SENTENCES = 3000  # Of an article. Time and memory grow with the product of the two sides.
-EXTRA_COLUMNS = ("partner_title", "revision", "partner_revision")
+EXTRA_COLUMNS = ("partner_title", "revision", "partner_revision", *unmatched.COLUMNS)
 
 
 def mine_articles(
@@ -31,18 +33,26 @@ def mine_articles(
     links: Path,
     notes: Path,
     threads: int,
+    max_per_template: int | None = None,
+    trusted: list[Path] | None = None,
 ) -> None:
     """Every link is written, however low its score: cleaning applies the threshold."""
     noted = Notes()
     linked = _linked_articles(articles, partner_articles, article_links, shard, shards)
     texts = [Comparable(_distinct(ours, noted), _distinct(theirs, noted)) for ours, theirs in linked]
+    offered = sum(len(text.sentences[0]) for text in texts)
     with open_encoder(encoder, cache, threads) as model:
-        found = list(_METHODS[method](texts, languages, model))
+        if method == "cosine":
+            found = list(map(Checked, _nearest_by_cosine(texts, languages, model)))
+        else:
+            known = [pair.texts for table in trusted or [] for pair in read_pairs(table, languages)]
+            found = mine(texts, languages, model, known, max_per_template)
+    left = sum(len(text.sentences[0]) for text in texts)
     noted.count("sentences offered", "linked", len(found))
-    noted.count("sentences offered", "unlinked", sum(len(text.sentences[0]) for text in texts) - len(found))
-    write_pairs(
-        links, languages, (_pair(link, texts[link.text], *linked[link.text]) for link in found), EXTRA_COLUMNS
-    )
+    noted.count("sentences offered", "joined_to_another", offered - left)
+    noted.count("sentences offered", "unlinked", left - len(found))
+    pairs = (_pair(each, texts[each.link.text], *linked[each.link.text]) for each in found)
+    write_pairs(links, languages, pairs, EXTRA_COLUMNS)
     noted.write(notes)
 
 
@@ -72,14 +82,12 @@ def _nearest_by_cosine(texts: Sequence[Comparable], languages: Languages, encode
             yield Link(index, row, int(cosines.argmax()), float(cosines.max()))
 
 
-_METHODS = {"margin": mine, "cosine": _nearest_by_cosine}
-
-
-def _pair(link: Link, text: Comparable, ours: Article, theirs: Article) -> Pair:
+def _pair(checked: Checked, text: Comparable, ours: Article, theirs: Article) -> Pair:
+    link, cells = checked.link, (theirs.title, ours.revision, theirs.revision, *checked.unmatched)
     return Pair(
         *text.pair(link.row, link.column),
         document=ours.title,
-        location=f"sentences {link.row + 1} and {link.column + 1}",
+        location=f"sentences {text.numbers(0, link.row)} and {text.numbers(1, link.column)}",
         score=link.score,
-        extra=dict(zip(EXTRA_COLUMNS, (theirs.title, ours.revision, theirs.revision), strict=True)),
+        extra=dict(zip(EXTRA_COLUMNS, cells, strict=True)),
     )

@@ -13,7 +13,7 @@ _PRIOR_MATCHES = 10
 _FALSE_MODE, _FALSE_SCALE = 0.03, 0.06
 _TRUE_MEAN, _TRUE_SPREAD = 0.6, 0.27
 # Without this, texts that hold no translation would have their best false matches taken for some.
-_LEAST_TRUE_MEAN = 0.45
+_LEAST_TRUE_MEAN = 0.3
 _STRETCH = 1.2  # How much wider than decoys false matches spread, where no match is true.
 _STEPS = 30
 # Quantiles resist the stray translations among the false examples. A standard Gumbel has these values there.
@@ -42,17 +42,17 @@ class Calibration:
             mean = max(_with_prior((true * margins).sum(), true.sum(), _TRUE_MEAN), _LEAST_TRUE_MEAN)
             variance = _with_prior((true * (margins - mean) ** 2).sum(), true.sum(), _TRUE_SPREAD**2)
             # Where the match is false too, its decoy is only the second best of the false ones.
-            stretch = 1 + _STRETCH * (1 - share) ** 2
+            stretch = 1 + _STRETCH * (1 - share) ** 4
             fitted = cls(share, mean, variance**0.5, mode * stretch, scale * stretch)
         return fitted
 
-    def probability(self, margins: Matrix) -> Matrix:
-        """That a match with this margin is a translation. It never falls as the margin grows."""
+    def probability(self, margins: Matrix, log_odds: Matrix | float = 0) -> Matrix:
+        """That a match is true, given its margin and other evidence. It never falls as the margin grows."""
         above_mode = np.maximum((margins - self.false_mode) / self.false_scale, 0)
         log_false = -above_mode - np.exp(-above_mode) - np.log(self.false_scale)
         below_mean = np.minimum((margins - self.true_mean) / self.true_spread, 0)
         log_true = -(below_mean**2) / 2 - np.log(self.true_spread * np.sqrt(2 * np.pi))
-        return expit(log_true - log_false + np.log(self.true_share / (1 - self.true_share)))
+        return expit(log_odds + log_true - log_false + np.log(self.true_share / (1 - self.true_share)))
 
 
 def _gumbel(values: Matrix) -> tuple[float, float]:

@@ -2,10 +2,15 @@
 
 import logging
 from collections.abc import Sequence
+from itertools import groupby
 
+from parlata.align.cache import CachedEncoder
 from parlata.align.encoder import Encoder
+from parlata.align.mining.check import Checked, Checker
 from parlata.align.mining.comparable import Comparable, Sentence
-from parlata.align.mining.judge import Link, judge, one_of_each_template
+from parlata.align.mining.joins import join_halves
+from parlata.align.mining.judge import Judge, Link, one_of_each_template
+from parlata.align.mining.projection import Projection
 from parlata.align.mining.shortlist import Shortlist
 from parlata.align.surface import Surface
 from parlata.io.tables import Languages
@@ -23,36 +28,52 @@ _FEWEST_MISSED = 3
 _TEXTS_PER_CALL = 50_000
 
 
-def mine(texts: Sequence[Comparable], languages: Languages, encoder: Encoder) -> list[Link]:
-    """`encoder` should have a cache: each round asks again for what earlier rounds embedded."""
+def mine(
+    texts: Sequence[Comparable],
+    languages: Languages,
+    encoder: CachedEncoder,
+    trusted: Sequence[tuple[str, str]] = (),
+    max_per_template: int | None = None,
+) -> list[Checked]:
+    """`trusted` pairs teach the languages' words. `max_per_template` is the limit in cleaning."""
     if not texts:
         return []
-    miner = _Miner(texts, languages, encoder)
-    surface = Surface(*([sentence for text in texts for sentence in text.sentences[side]] for side in (0, 1)))
+    ours, theirs = ([sentence for text in texts for sentence in text.sentences[side]] for side in (0, 1))
+    surface = Surface(ours, theirs, trusted)
+    projection = Projection(encoder, languages, (ours, theirs), trusted, surface.grams)
+    miner = _Miner(texts, languages, encoder, projection)
+    checker = Checker(texts, languages, encoder, max_per_template)
     miner.compare(surface)
     surface.learn([texts[link.text].pair(link.row, link.column) for link in miner.distinct_links(_TEACHES)])
+    for index, links in groupby(miner.links, key=lambda link: link.text):
+        if texts[index].is_passage:
+            join_halves(texts[index], list(links), surface, miner.judge.rival)
     miner.compare(surface)
+    checker.read(miner.links)
     miner.resolve_doubts()
-    return miner.links
+    return checker.check(miner.links, surface.words)
 
 
 class _Miner:
-    def __init__(self, texts: Sequence[Comparable], languages: Languages, encoder: Encoder) -> None:
-        self._texts, self._languages, self._encoder = texts, languages, encoder
+    def __init__(
+        self, texts: Sequence[Comparable], languages: Languages, encoder: Encoder, projection: Projection
+    ) -> None:
+        self._texts, self._languages, self._encoder, self._projection = texts, languages, encoder, projection
         self.links: list[Link] = []
 
     def distinct_links(self, least_score: float) -> list[Link]:
-        good = [link for link in self.links if link.score >= least_score]
-        return [good[place] for place in one_of_each_template(good, self._texts)]
+        return one_of_each_template((link for link in self.links if link.score >= least_score), self._texts)
 
     def compare(self, surface: Surface) -> None:
         for text in progress(self._texts, "Comparing sentences", unit=" texts"):
             text.surface = surface.similarity(*text.sentences)
-        self.links = judge(self._texts)
+        self.judge = Judge(self._texts)
+        self.links = self.judge.links()
 
     def resolve_doubts(self) -> None:
         """Check the unsettled links; then embed the most promising sentences while that changes anything."""
-        shortlist = Shortlist(self._texts, [link for link in self.links if link.score >= _SETTLED])
+        settled = [link for link in self.links if link.score >= _SETTLED]
+        shortlist = Shortlist(self._texts, settled, self.judge.rival)
         self._embed(shortlist.take_ends([link for link in self.links if link.score >= _LIKELY]))
         while batch := shortlist.take_best(max(_SMALLEST_ROUND, shortlist.taken // 2)):
             changed, likely = self._embed(batch), self.distinct_links(_LIKELY)
@@ -84,8 +105,9 @@ class _Miner:
             for start in range(0, len(sentences), _TEXTS_PER_CALL):
                 self._encoder.embed(sentences[start : start + _TEXTS_PER_CALL], language)
         for index in {sentence.text for sentence in batch}:
-            self._texts[index].update_cosines(self._encoder, self._languages)
-        before, self.links = self.distinct_links(_LIKELY), judge(self._texts)
+            self._texts[index].update_cosines(self._projection)
+        self.judge.reconsider()
+        before, self.links = self.distinct_links(_LIKELY), self.judge.links()
         moved = {link.ends for link in before} ^ {link.ends for link in self.distinct_links(_LIKELY)}
         embedded = set(batch)
         changed = sum(not embedded.isdisjoint(ends) for ends in moved)

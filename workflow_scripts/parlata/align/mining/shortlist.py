@@ -9,26 +9,25 @@ from numpy.typing import NDArray
 
 from parlata.align.mining.comparable import Comparable, Sentence
 from parlata.align.mining.judge import Link
-from parlata.align.mining.margin import margins, usual_rival
+from parlata.align.mining.margin import margins
 
-MAX_SIBLINGS = 50  # Of the sentences that share a bot's template, only so many are embedded.
+MAX_SIBLINGS = 10  # Of the sentences that share a bot's template, only so many are embedded.
 
 
 class Shortlist:
     """The sentences that are in no settled link, each with the best margin that it could still win."""
 
-    def __init__(self, texts: Sequence[Comparable], settled: Iterable[Link]) -> None:
+    def __init__(self, texts: Sequence[Comparable], settled: Iterable[Link], rival: float) -> None:
         closed: list[list[Link]] = [[] for _ in texts]
         for link in settled:
             closed[link.text].append(link)
-        rival = usual_rival(text.surface for text in texts)
         siblings: Counter[int] = Counter()
         promises = []
         for text, links in zip(texts, closed, strict=True):
             still_open = text.allowed(margins(text.surface, rival))
             for link in links:
                 still_open[link.row] = still_open[:, link.column] = -np.inf
-            for row, template in enumerate(text.templates):
+            for row, template in enumerate(text.templates.tolist()):
                 siblings[template] += 1
                 if siblings[template] > MAX_SIBLINGS:
                     still_open[row] = -np.inf

@@ -41,14 +41,15 @@ def _monolingual(
 ) -> Iterator[MonoText]:
     siblings: Counter[int] = Counter()
 
-    def outcome(sentence: str) -> str:
-        if folded(sentence) in mined:
+    def outcome(before: str, key: str, after: str, sentence: str) -> str:
+        if not mined.isdisjoint((key, before + key, key + after)):  # Two sentences may be mined as one.
             return "mined"
-        siblings[key := hash(template(sentence))] += 1
-        return "template" if cap and siblings[key] > cap else "kept"
+        siblings[shape := hash(template(sentence))] += 1
+        return "template" if cap and siblings[shape] > cap else "kept"
 
     for article in progress(articles, "Writing monolingual text", unit=" articles"):
-        outcomes = [outcome(sentence) for sentence in article.sentences]
+        keys = list(map(folded, article.sentences))
+        outcomes = list(map(outcome, ["", *keys], keys, [*keys[1:], ""], article.sentences))
         noted.counts["monolingual sentences"].update(outcomes)
         kept = [sentence for sentence, end in zip(article.sentences, outcomes, strict=True) if end == "kept"]
         if kept:
