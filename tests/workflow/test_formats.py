@@ -97,6 +97,13 @@ def test_ready_pairs_come_from_a_folder_and_from_members_of_a_local_archive(proj
     assert list(pairs(project, "packed")) == rows(6)
 
 
+def test_planning_imports_no_reader_s_library(project):
+    printed = workflow(project[0], "corpus", "-n", environment={"PYTHONPROFILEIMPORTTIME": "1"})
+    imported = {line.rpartition("| ")[2].strip() for line in printed.splitlines()}
+    assert "parlata.planning.shards" in imported
+    assert not imported & {"openpyxl", "docx", "ftfy", "lxml", "pymupdf", "translate", "usfmtc"}
+
+
 def test_monolingual_text_comes_from_every_document(project):
     titles = {text.title for text in read_mono(project[0] / SOURCES / "text/mono.jsonl")}
     assert titles == {path.name for path in (project[0] / "scn").iterdir()}

@@ -8,7 +8,7 @@ from parlata.config.formats import DELIMITED, PLAIN_TEXT
 from parlata.errors import ParlataError
 from parlata.io.files import read_lines
 from parlata.sources.entries import Entry, Request
-from parlata.sources.formats.kinds import NotForThisSource, format_of
+from parlata.sources.formats.kinds import format_of
 from parlata.sources.mending import mended
 from parlata.sources.slips import first_slip, in_step
 from parlata.text.tidy import tidy
@@ -20,10 +20,7 @@ def read_line_files(
     """Further files on a side are further references."""
     paths = [*files, *partner_files]
     for path in paths:
-        try:
-            format_of(path, (PLAIN_TEXT, DELIMITED))
-        except NotForThisSource as error:
-            raise ParlataError(f"{error} For two documents, use 'type: documents'.") from error
+        format_of(path, (PLAIN_TEXT, DELIMITED))
 
     def entries() -> Iterator[Entry]:
         name = tidy(files[0].name)

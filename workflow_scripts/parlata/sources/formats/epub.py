@@ -9,8 +9,9 @@ from zipfile import ZipFile
 from parlata.errors import ParlataError
 from parlata.io.notes import Notes
 from parlata.sources.formats.html import decoded, parse_html, part_of
-from parlata.sources.formats.limits import checked_package, parse_xml, read_package
+from parlata.sources.formats.limits import checked_package, read_package
 from parlata.sources.formats.tree import TreeReader
+from parlata.sources.formats.xml import parse_xml
 from parlata.sources.paragraphs import Paragraph
 
 

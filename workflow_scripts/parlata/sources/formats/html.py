@@ -12,7 +12,8 @@ from parlata.errors import ParlataError
 from parlata.io.notes import Notes
 from parlata.sources.bitext import UNKNOWN
 from parlata.sources.formats.limits import read_bytes
-from parlata.sources.formats.tree import Part, Role, TreeReader, local_name
+from parlata.sources.formats.tree import Part, Role, TreeReader
+from parlata.sources.formats.xml import local_name
 from parlata.sources.paragraphs import Paragraph
 
 _BLOCKS = (

@@ -6,12 +6,13 @@ from collections.abc import Iterable
 from pathlib import Path
 from types import ModuleType
 
-from parlata.config.formats import PDF, PLAIN_TEXT, Format, format_named, is_paperwork, listed
+from parlata.config.formats import DOCUMENTS, PDF, PLAIN_TEXT, Format, format_named, is_paperwork, listed
 from parlata.errors import ParlataError
 from parlata.io.notes import Notes
 from parlata.sources.formats.limits import open_bytes
 
 _MARKUP = (b"<?xml", b"<!doctype", b"<html", b"<tmx", b"<xliff", b"{\\rtf", b"\\documentclass")
+_TAKERS = ("It can be the 'path' of a 'parallel' source.", "A 'documents' source can align it.")
 
 
 class NotForThisSource(ParlataError):
@@ -39,8 +40,10 @@ def format_of(path: Path, accepted: tuple[Format, ...]) -> Format:
         found = _by_content(path)
     if found and found in accepted:
         return found
-    what = f"a format ({found.name}) that is not read here" if found else "a format that is not known"
-    raise NotForThisSource(f"{path} is in {what}. The extensions that are read here: {listed(accepted)}.")
+    if found:
+        takers = _TAKERS[found in DOCUMENTS]
+        raise NotForThisSource(f"{path} is in a format ({found.name}) that is not read here. {takers}")
+    raise NotForThisSource(f"{path} is in a format that is not known. These are read: {listed(accepted)}.")
 
 
 def _by_content(path: Path) -> Format | None:

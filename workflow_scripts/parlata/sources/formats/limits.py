@@ -1,4 +1,4 @@
-"""Open files, archives and XML within limits, so that a small file cannot fill the memory or the disk."""
+"""Open files and archives within limits, so that a small file cannot fill the memory or the disk."""
 
 import lzma
 import zipfile
@@ -7,9 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
-from lxml import etree
 from xopen import xopen
 
 from parlata.errors import ParlataError
@@ -20,13 +19,6 @@ MAX_MEMBERS = 100_000
 # Text packs to a fifth of its size, and the XML of a spreadsheet to a fiftieth.
 MAX_EXPANSION = 200
 _ALWAYS_ALLOWED = 50_000_000
-# Unless `huge_tree` is set, libxml2 refuses 256 levels, a text of 10 MB, and entities that multiply.
-XML_OPTIONS = {
-    "resolve_entities": "internal",
-    "no_network": True,
-    "remove_comments": True,
-    "remove_pis": True,
-}
 UNPACKING_ERRORS = (EOFError, OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 
 
@@ -88,35 +80,3 @@ def checked_package(path: Path, kind: str, *errors: type[Exception]) -> Iterator
         yield
     except errors as error:
         raise ParlataError(f"{path} is not a whole {kind}, or it has a password ({error}).") from error
-
-
-@contextmanager
-def checked_xml(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except etree.XMLSyntaxError as error:
-        # Only the message tells a limit from a mistake.
-        is_limit = any(sign in error.msg for sign in ("XML_PARSE_HUGE", "amplification", "limit"))
-        cause = "goes past the limits on XML's size and nesting" if is_limit else "is not well-formed XML"
-        raise ParlataError(
-            f"{path} {cause}: {' '.join(error.msg.partition(', use XML_')[0].split())}."
-        ) from error
-
-
-def parse_xml(content: bytes) -> Any:
-    return etree.fromstring(content, etree.XMLParser(**XML_OPTIONS))
-
-
-def stream_xml(path: Path, tags: tuple[str, ...]) -> Iterator[Any]:
-    """Each element with one of these names, once it is whole. Those before it are dropped."""
-    parser = etree.XMLPullParser(tag=[f"{{*}}{tag}" for tag in tags], **XML_OPTIONS)
-    with checked_xml(path):
-        for chunk in chunks(path):
-            parser.feed(chunk)
-            element = None
-            for _, element in parser.read_events():
-                yield element
-            while element is not None and (parent := element.getparent()) is not None:
-                del parent[: parent.index(element)]
-                element = parent
-        parser.close()

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from parlata.io.notes import Notes
+from parlata.sources.formats.xml import local_name
 from parlata.sources.mending import mended
 from parlata.text.tidy import tidy
 
@@ -22,7 +23,7 @@ def segment_text(element: Any) -> str:
     """The text of a TMX or XLIFF segment."""
     parts = [element.text or ""]
     for child in element:
-        if child.tag.rpartition("}")[2] not in _CODES:
+        if local_name(child) not in _CODES:
             parts.append(segment_text(child))
         is_break = child.get("ctype", child.get("type")) == "lb" or "<br" in (child.text or "")
         parts += [" " * is_break, child.tail or ""]

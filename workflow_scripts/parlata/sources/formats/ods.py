@@ -11,7 +11,8 @@ from python_calamine import CalamineError, CalamineWorkbook
 
 from parlata.errors import ParlataError
 from parlata.io.files import plain_suffix
-from parlata.sources.formats.limits import XML_OPTIONS, checked_package, read_bytes, read_package
+from parlata.sources.formats.limits import checked_package, read_bytes, read_package
+from parlata.sources.formats.xml import XML_OPTIONS
 from parlata.sources.tabular.sheets import Cells
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"

@@ -7,8 +7,9 @@ from typing import Any
 from zipfile import ZipFile
 
 from parlata.io.notes import Notes
-from parlata.sources.formats.limits import checked_package, parse_xml, read_package
-from parlata.sources.formats.tree import Part, Role, TreeReader, local_name
+from parlata.sources.formats.limits import checked_package, read_package
+from parlata.sources.formats.tree import Part, Role, TreeReader
+from parlata.sources.formats.xml import local_name, parse_xml
 from parlata.sources.paragraphs import Paragraph
 
 _PARTS = {

@@ -5,8 +5,8 @@ from itertools import product
 from pathlib import Path
 
 from parlata.sources.entries import Entry, Request
-from parlata.sources.formats.limits import stream_xml
 from parlata.sources.formats.messages import as_shown, segment_text
+from parlata.sources.formats.xml import stream_xml
 from parlata.sources.language_tags import other_languages, side_of
 from parlata.text.tidy import tidy
 

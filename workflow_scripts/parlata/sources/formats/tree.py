@@ -141,7 +141,3 @@ class TreeReader:
                     Paragraph([text], [location], look, line.heading, line.number, line.row, line.column)
                 )
         return iter(found)
-
-
-def local_name(element: Any) -> str:
-    return element.tag.rpartition("}")[2]

@@ -7,8 +7,8 @@ from typing import Any
 
 from parlata.sources.entries import Entry, Request
 from parlata.sources.formats.kinds import NotForThisSource
-from parlata.sources.formats.limits import stream_xml
 from parlata.sources.formats.messages import as_shown, segment_text
+from parlata.sources.formats.xml import stream_xml
 from parlata.sources.language_tags import other_languages, source_side
 from parlata.text.tidy import tidy
 
