@@ -201,6 +201,7 @@ def test_seeds_forgetting_bases_and_ratings_reach_the_page_and_the_paper(joined,
         "mono": {"kept": 0},
         "lang": "uno",
         "encoder": None,
+        "withheld": [],
     }
     write_json(tmp_path / "summary", corpus)
     write_lines(tmp_path / "agreement.tsv", ["question\talpha", "simulated\t0.71"])
@@ -218,6 +219,7 @@ def test_seeds_forgetting_bases_and_ratings_reach_the_page_and_the_paper(joined,
         logs=tmp_path,
         templates=list(map(Path, TEMPLATES)),
         page=tmp_path / "report.html",
+        public_page=tmp_path / "public.html",
     )
     page = html.parse(tmp_path / "report.html")
     shown = {part.get("id"): " ".join(part.text_content().split()) for part in page.iter("section")}
