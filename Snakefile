@@ -16,6 +16,7 @@ include: "rules/corpus.smk"
 include: "rules/models.smk"
 include: "rules/evaluate.smk"
 include: "rules/people.smk"
+include: "rules/proofs.smk"
 include: "rules/report.smk"
 include: "rules/release.smk"
 
@@ -39,6 +40,11 @@ rule fetch:
 rule corpus:
     input:
         target(targets.corpora, plan.main),
+
+
+rule proofs:
+    input:
+        target(targets.proof_sheets, plan.main),
 
 
 rule review:

@@ -1,6 +1,6 @@
 # The report, and tables for a paper.
 
-from parlata.wiring import corpus, evaluate as scoring, people, report as reports
+from parlata.wiring import corpus, evaluate as scoring, people, proofs, report as reports
 
 
 rule report_corpus:
@@ -8,6 +8,8 @@ rule report_corpus:
     input:
         reading=expand("{{results}}/{{lang}}/sources/{source}/reading.json", source=corpus.sources),
         cleaning=expand("{{results}}/{{lang}}/sources/{source}/cleaning.json", source=corpus.paired_sources),
+        page_notes=expand("{{results}}/{{lang}}/sources/{source}/pages.json", source=proofs.paged_sources),
+        page_samples=expand("{{results}}/{{lang}}/sources/{source}/samples.json", source=proofs.paged_sources),
         kept=expand("{{results}}/{{lang}}/sources/{source}/pairs.tsv", source=corpus.paired_sources),
         rejected=expand("{{results}}/{{lang}}/sources/{source}/rejected.tsv", source=corpus.paired_sources),
         train=expand("{{results}}/{{lang}}/corpus/{pair}/train.tsv", pair=corpus.pairs),

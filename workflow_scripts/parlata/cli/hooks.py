@@ -156,11 +156,12 @@ class Hooks:
         handouts = {
             "review/sheets": f"sheets to send: {corpora.store}/review/outgoing",
             "rating/sheets": f"sheets to send: {corpora.store}/rating/outgoing",
+            "sources/*/proofs": f"proof sheets: {folder}/sources/*/proofs",
             "release": f"release: {folder}/release",
             "exports": f"exported models: {folder}/exports",
         }
         for place, line in handouts.items():
-            if any(path.is_relative_to(folder / place) for path in built):
+            if any(x.match(f"{language.lang}/{place}") for path in built for x in (path, *path.parents)):
                 yield line
 
     def _outputs(self, language: Language, jobs: Any) -> set[Path]:

@@ -26,6 +26,7 @@ RESERVED = {
     "own",
     "partner",
     "rating",
+    "proofs",
     "release",
     "review",
     "logs",

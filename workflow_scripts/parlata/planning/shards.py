@@ -26,6 +26,12 @@ def document_shards(source: JournalSource | DocumentsSource) -> dict[str, Docume
     return _sharded(source.path, getattr(source, "partner_path", None), source.formats, source.partner)
 
 
+def paged_shards(source: JournalSource | DocumentsSource) -> dict[str, str]:
+    """The shards of the documents that have pages, by the names of their proof sheets."""
+    paged = (shard for shard in document_shards(source) if shard.startswith("doc."))
+    return {shard.removeprefix("doc.").removesuffix(".pdf"): shard for shard in paged}
+
+
 def left_out_files(source: JournalSource | DocumentsSource) -> list[str]:
     """For each file in the source's folders that no job reads, a sentence that says why."""
     folders = [source.path, *([source.partner_path] if isinstance(source, DocumentsSource) else [])]

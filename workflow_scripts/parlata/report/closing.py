@@ -17,9 +17,8 @@ def language_summary(
     """What is in a language's results folder, and what the user should know about it."""
     for name in sources:
         place = folder / "sources" / name
-        yield from _noted(
-            f"source {name}", [place / "reading.json", place / "cleaning.json"], [place / "cleaning.json"]
-        )
+        steps = [place / "pages.json", place / "reading.json", place / "cleaning.json"]
+        yield from _noted(f"source {name}", steps, [place / "cleaning.json"])
     yield from _noted("review", [folder / "review" / "reading.json"], [])
     for name in corpora:
         place = folder / "corpus" / name
@@ -37,7 +36,7 @@ def _noted(label: str, warning_files: list[Path], count_files: list[Path]) -> It
     for warning in warnings[:_MOST_WARNINGS]:
         yield f"{label}: {warning}"
     if len(warnings) > _MOST_WARNINGS:
-        yield f"{label}: {len(warnings) - _MOST_WARNINGS} more warnings are in {warning_files[0]}"
+        yield f"{label}: {len(warnings) - _MOST_WARNINGS} more warnings are in {warning_files[0].parent}"
 
 
 def score_summary(folder: Path) -> Iterator[str]:

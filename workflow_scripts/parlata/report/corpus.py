@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from parlata.corpus.permissions import Permissions
-from parlata.io.files import write_json
+from parlata.io.files import read_json, write_json
 from parlata.io.notes import Notes
 from parlata.io.tables import count_rows
 from parlata.report.findings import finding
@@ -33,6 +33,8 @@ def report_corpus(
     types: dict[str, str],
     reading: list[Path],
     cleaning: list[Path],
+    page_notes: list[Path],
+    page_samples: list[Path],
     kept: list[Path],
     rejected: list[Path],
     train: list[Path],
@@ -53,8 +55,10 @@ def report_corpus(
     """A source's or a corpus's files are in a folder of its name. The whole report reuses `summary`."""
     cleaned = {a.parent.name: Survey(a, b) for a, b in zip(kept, rejected, strict=True)}
     guarded = {a.parent.name: Survey(a, b) for a, b in zip(train, removed, strict=True)}
+    pages = {path.parent.name: read_json(path) for path in page_samples}
     sources = [
         _source(name, kind, Notes.read([path]), cleaned.get(name), list(guarded.values()))
+        | {"pages": pages.get(name, [])}
         for (name, kind), path in zip(types.items(), reading, strict=True)
     ]
     corpora = [
@@ -75,6 +79,7 @@ def report_corpus(
         *(warning for path in (*reading, *cleaning) for warning in _warnings(path.parent.name, path)),
         *(warning for path in test_set_notes for warning in _warnings(f"test set {path.stem}", path)),
     ]
+    losses = [warning for path in page_notes for warning in _warnings(path.parent.name, path)]
     splits = [warning for path in split_notes for warning in _warnings(path.parent.name, path)]
     described = {
         "lang": lang,
@@ -85,6 +90,7 @@ def report_corpus(
         "mono": _step("monolingual sentences", Notes.read(mono_notes).counts["sentences"]),
         "findings": [
             *finding("warning", "Left out, or read with trouble", "funnel", left_out, quotes=True),
+            *finding("warning", "Documents that lost much of their text", "pages", losses, quotes=True),
             *finding("warning", "Heavy losses", "funnel", _heavy_losses(cleaned, guarded)),
             *finding("warning", "The held-out sets", "guard", splits),
         ],

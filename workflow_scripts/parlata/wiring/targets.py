@@ -7,7 +7,7 @@ from parlata.config.wikipedia import WikipediaSource
 from parlata.planning import dumps
 from parlata.planning.corpora import available
 from parlata.planning.rating import rated_tasks
-from parlata.wiring import corpus, encoder, evaluate, models, people
+from parlata.wiring import corpus, encoder, evaluate, models, people, proofs
 from parlata.wiring.plan import Language, plan
 
 
@@ -26,6 +26,12 @@ def corpora(w: Language) -> list[str]:
 def everything(w: Language) -> list[str]:
     built = corpora(w) + (_paths(w, "scores.tsv", "tables") if plan.corpora(w).tasks else [])
     return [*built, *people.rating_results(w), *_paths(w, "report.html")] if built else []
+
+
+def proof_sheets(w: Language) -> list[str]:
+    return _paths(
+        w, *(f"sources/{x}/proofs/{name}.pdf" for x, own in proofs.documents(w).items() for name in own)
+    )
 
 
 def release(w: Language) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from parlata.io.tables import Pair, read_pairs, table_languages
+from parlata.io.tables import FLAW, Pair, read_pairs, table_languages
 from parlata.sources.pdf.layout import Layout, PlacedSentence
 
 KEPT, UNPAIRED = "kept", "no translation found"
@@ -21,14 +21,17 @@ class Fate(NamedTuple):
 class Links:
     """A source's links by document, with the outcome of each."""
 
-    def __init__(self, aligned: Path, pairs: Path, rejected: Path) -> None:
+    def __init__(self, aligned: Path, pairs: Path | None = None, rejected: Path | None = None) -> None:
+        """Without the tables that cleaning wrote, only the reader's own objections are known."""
         self.languages = table_languages(aligned)
         self._links: defaultdict[str, list[Pair]] = defaultdict(list)
+        self._reasons = {}
         for pair in read_pairs(aligned):
             self._links[pair.document.rpartition("#")[0]].append(pair)
-        self._reasons = {pair.id: pair.extra["reason"] for pair in read_pairs(rejected)}
-        # A repeat of a kept pair was read rightly.
-        self._reasons |= {pair.id: KEPT for pair in read_pairs(pairs)}
+            self._reasons[pair.id] = pair.extra.get(FLAW, "").partition(":")[0] or KEPT
+        # The kept come last, because a repeat of a kept pair was read rightly.
+        for table in filter(None, (rejected, pairs)):
+            self._reasons |= {pair.id: pair.extra.get("reason", KEPT) for pair in read_pairs(table)}
 
     def fates(self, layout: Layout) -> Iterator[Fate]:
         links = self._links[layout.name]
@@ -37,10 +40,7 @@ class Links:
             found = _holders([x.text for x in sentences], (link.texts[side] for link in links))
             for index, sentence in enumerate(sentences):
                 if index in found:
-                    # A pair that a reviewer corrected is kept under another id.
-                    yield Fate(
-                        sentence, side, self._reasons.get(links[found[index]].id, KEPT), found[index] + 1
-                    )
+                    yield Fate(sentence, side, self._reasons[links[found[index]].id], found[index] + 1)
                 else:
                     yield Fate(sentence, side, sentence.flaw or UNPAIRED)
 

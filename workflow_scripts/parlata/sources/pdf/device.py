@@ -77,7 +77,7 @@ class Recorder(mupdf.FzDevice2):
         self._replacements.append((len(self.glyphs), text if kind == mupdf.FZ_METATEXT_ACTUALTEXT else None))
 
     def end_metatext(self, _: Any) -> None:
-        """A PDF may say what a cluster of glyphs stands for, as it must for the conjuncts of Indic scripts."""
+        """A PDF may say what a cluster of glyphs stands for, as it must for Indic conjuncts."""
         start, text = self._replacements.pop() if self._replacements else (0, None)
         cluster = self.glyphs[start:]
         if text is None or not cluster:

@@ -18,7 +18,7 @@ from parlata.sources.pdf.passages import SMALLER, in_capitals, is_centred, is_di
 from parlata.text.sentences import ends_sentence
 
 TEXT, HEADING = "running text", "heading"
-THIRD_LANGUAGE, ILLEGIBLE = "another language", "no known letter"
+THIRD_LANGUAGE = "another language"
 _CAPTION_LABEL = regex.compile(r"\p{Lu}\p{L}{2,11}\.? \d{1,3}(?:\.\d+)?(?:[.:]| [-–—]) \p{Lu}")
 _NOTE_LABEL = regex.compile(r"[\[(]?\d{1,3}[\]).]? |[*†‡]")
 _LETTER = regex.compile(rf"[\p{{L}}\p{{M}}{UNKNOWN}]")

@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
-from itertools import chain
+from itertools import chain, groupby
 from typing import NamedTuple
 
 FOOTNOTE = "footnote"
+ILLEGIBLE, BAD_OCR = "no known letter", "scanned, and not legible"
+LOSSES = (ILLEGIBLE, BAD_OCR)  # Reasons for leaving out what may well be running text.
 
 
 class Box(NamedTuple):
@@ -161,6 +163,17 @@ class Passage:
     @property
     def verse(self) -> bool:
         return self.verses > 0
+
+
+def page_ranges(indexes: Iterable[int], most: int = 8) -> str:
+    """Places in a file, as a viewer counts them: "3-7, 12". Only the longest runs are named."""
+    runs = [
+        [index + 1 for _, index in run]
+        for _, run in groupby(enumerate(sorted(indexes)), lambda x: x[1] - x[0])
+    ]
+    named = sorted(sorted(runs, key=len, reverse=True)[:most])
+    text = ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in named)
+    return text + (f" and {sum(map(len, runs)) - sum(map(len, named))} more" if len(runs) > most else "")
 
 
 def lines_of(holders: Iterable[Page | Column | Passage]) -> list[Line]:

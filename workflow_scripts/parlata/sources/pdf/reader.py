@@ -14,13 +14,13 @@ from parlata.sources.pdf.contents import is_contents
 from parlata.sources.pdf.flow import find_sentences
 from parlata.sources.pdf.fonts import doubt_legacy_fonts
 from parlata.sources.pdf.furniture import remove_furniture
-from parlata.sources.pdf.kinds import HEADING, ILLEGIBLE, TEXT, classify
+from parlata.sources.pdf.kinds import HEADING, TEXT, classify
 from parlata.sources.pdf.layout import Layout, describe_layout
 from parlata.sources.pdf.lines import remove_raised_marks
 from parlata.sources.pdf.marginalia import clear_margins
 from parlata.sources.pdf.margins import find_margins
 from parlata.sources.pdf.numbering import forget_note_numbers
-from parlata.sources.pdf.page import Page, Passage
+from parlata.sources.pdf.page import ILLEGIBLE, Page, Passage
 from parlata.sources.pdf.pages import UnreadableError, read_pages
 from parlata.sources.pdf.passages import find_passages
 from parlata.sources.pdf.scans import page_faults
@@ -41,12 +41,6 @@ def left_out_if_unreadable(path: Path, notes: Notes) -> Iterator[None]:
         notes.warnings.append(f"{path} was left out: {error}.")
     else:
         notes.count("files", "read")
-
-
-def is_pdf(path: Path) -> bool:
-    """A download's name need not have an extension."""
-    with path.open("rb") as file:
-        return path.suffix.lower() == ".pdf" or file.read(5) == b"%PDF-"
 
 
 def read_pdf(path: Path, languages: Sequence[str], notes: Notes, first: str | None = None) -> Reading:

@@ -21,7 +21,7 @@ def read_page(page: Any) -> Page:
     visible = [
         glyph
         for glyph in drawn.glyphs
-        if 0 <= glyph.right and glyph.left <= width and 0 <= glyph.baseline <= height
+        if glyph.right >= 0 and glyph.left <= width and 0 <= glyph.baseline <= height
     ]
     covered = sum((box.right - box.left) * (box.bottom - box.top) for box in drawn.images) / (width * height)
     return Page(
