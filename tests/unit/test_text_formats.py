@@ -134,6 +134,10 @@ def test_raised_numbers_are_verses_powers_or_notes(tmp_path):
     ]
 
 
+def test_a_soft_hyphen_inside_mojibake_is_part_of_a_letter(tmp_path):
+    assert paragraphs(tmp_path / "a.html", "<p>Lo de&shy;c&Atilde;&shy;a.")[0].text == "Lo decía."
+
+
 def test_a_translation_on_the_next_line_is_a_paragraph_of_its_own(tmp_path):
     found = paragraphs(tmp_path / "a.html", "<p>lu mari<br><i>the sea</i><br>Lu suli<br>Lu celu")
     assert [x.text for x in found] == ["lu mari", "the sea", "Lu suli", "Lu celu"]

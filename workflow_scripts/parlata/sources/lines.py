@@ -6,7 +6,7 @@ from pathlib import Path
 
 from parlata.config.formats import DELIMITED, PLAIN_TEXT
 from parlata.errors import ParlataError
-from parlata.io.files import read_lines
+from parlata.io.files import plain_suffix, read_lines
 from parlata.sources.entries import Entry, Request
 from parlata.sources.formats.kinds import format_of
 from parlata.sources.mending import mended
@@ -20,7 +20,8 @@ def read_line_files(
     """Further files on a side are further references."""
     paths = [*files, *partner_files]
     for path in paths:
-        format_of(path, (PLAIN_TEXT, DELIMITED))
+        if plain_suffix(path)[1:] not in request.languages:  # `tales.tar` is Tarahumara.
+            format_of(path, (PLAIN_TEXT, DELIMITED))
 
     def entries() -> Iterator[Entry]:
         name = tidy(files[0].name)

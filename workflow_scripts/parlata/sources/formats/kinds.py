@@ -37,7 +37,7 @@ def format_of(path: Path, accepted: tuple[Format, ...]) -> Format:
     """Text goes by any extension, as `tales.scn` does, so a file with an unknown one is looked into."""
     found = format_named(path)
     if found in (None, PLAIN_TEXT):
-        found = _by_content(path)
+        found = _by_content(path, is_named_text=bool(found))
     if found and found in accepted:
         return found
     if found:
@@ -46,13 +46,14 @@ def format_of(path: Path, accepted: tuple[Format, ...]) -> Format:
     raise NotForThisSource(f"{path} is in a format that is not known. These are read: {listed(accepted)}.")
 
 
-def _by_content(path: Path) -> Format | None:
+def _by_content(path: Path, is_named_text: bool) -> Format | None:
     with open_bytes(path) as file:
         opening = file.read(4096).removeprefix(codecs.BOM_UTF8)
     if opening.startswith(b"%PDF-"):
         return PDF
     # UTF-16 is full of zeros too, but it is text: its reader says how to save it.
-    is_binary = b"\0" in opening and not opening.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    is_text = is_named_text or opening.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    is_binary = b"\0" in opening and not is_text
     return None if is_binary or opening.lstrip().lower().startswith(_MARKUP) else PLAIN_TEXT
 
 

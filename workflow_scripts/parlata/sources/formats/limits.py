@@ -75,7 +75,7 @@ def read_package(path: Path) -> BytesIO:
 @contextmanager
 def checked_package(path: Path, kind: str, *errors: type[Exception]) -> Iterator[None]:
     """Name the file in whatever error a library meets in it. A parser's errors are SyntaxErrors."""
-    errors += (*UNPACKING_ERRORS, LookupError, ValueError, RuntimeError, SyntaxError)
+    errors += (*UNPACKING_ERRORS, LookupError, ValueError, RuntimeError, SyntaxError, TypeError)
     try:
         yield
     except errors as error:

@@ -13,6 +13,7 @@ from parlata.io.notes import Notes
 from parlata.sources.mending import mended
 from parlata.sources.paragraphs import Paragraph
 from parlata.text.sentences import ends_sentence
+from parlata.text.tidy import tidy
 
 _NUMBER = re.compile(r"\s*[\[(]?(\d{1,3}(?:[:.]\d{1,3})?(?:[-–]\d{1,3})?)[\]).]?\s*")
 # What a raised number follows when it is a power or an ordinal's ending, as in km² and 10³.
@@ -76,11 +77,15 @@ class TreeReader:
             row, column = rows[-1] if rows else (0, 0)
             return _Line(column, row, any(part.role is Role.HEADING for part in opened))
 
+        def open_line() -> _Line:
+            if not lines:
+                lines.append(new_line())
+            return lines[-1]
+
         def add(text: str | None) -> None:
             if text:
-                lines[:] = lines or [new_line()]
                 looks = dict.fromkeys(part.look for part in opened if part.look)
-                lines[-1].runs.append((text.replace(_SOFT_HYPHEN, ""), tuple(looks)))
+                open_line().runs.append((text, tuple(looks)))
 
         walk = etree.iterwalk(root, events=("start", "end"))
         for event, element in walk:
@@ -108,8 +113,7 @@ class TreeReader:
                     self._notes.count("parts left out", part.lost_as)
             elif part.role is Role.RAISED and (number := _NUMBER.fullmatch("".join(element.itertext()))):
                 walk.skip_subtree()
-                lines[:] = lines or [new_line()]
-                add(self._raised(number[1], lines[-1]))
+                add(self._raised(number[1], open_line()))
             else:
                 add(element.text if part.text is None else part.text)
         yield lines
@@ -128,7 +132,7 @@ class TreeReader:
         """A line break ends a paragraph, unless the sentence plainly runs on in the same look."""
         found: list[Paragraph] = []
         for line in lines:
-            if not (text := mended(line.text, self._notes)):
+            if not (text := tidy(mended(line.text, self._notes).replace(_SOFT_HYPHEN, ""))):
                 continue
             look = max(line.runs, key=lambda run: len(run[0].strip()))[1]
             last = found[-1] if found else None
