@@ -17,6 +17,7 @@ from parlata.io.files import read_json
 from parlata.io.tables import Pair, read_pairs, write_pairs, write_table
 from parlata.models import back_translation
 from parlata.models.data.phrases import Patchwork, phrase_pairs, with_links
+from parlata.models.data.sample import sentences_in
 from parlata.models.data.schedule import MASK, Dataset, Schedule, batched, bucketed
 from parlata.models.decoder import Decoder, halves
 from parlata.models.network.dropout import dropout
@@ -190,3 +191,10 @@ def test_a_long_sentence_is_halved_with_nothing_lost(words):
 def test_halves_are_cut_at_a_pause_or_before_a_little_word():
     assert halves("Quannu chiovi, li turri antichi parunu niuri")[0] == "Quannu chiovi,"
     assert halves("Li turri di lu casteddu parunu niuri")[0] == "Li turri"
+
+
+def test_words_are_counted_in_a_script_with_no_spaces(tmp_path):
+    write_table(tmp_path / "mono", ["language", "text"], [["zho", "我们今天去图书馆看书。"], ["zho", "好。"]])
+    assert [row["text"] for row in sentences_in(tmp_path / "mono", "zho", None, 3)] == [
+        "我们今天去图书馆看书。"
+    ]

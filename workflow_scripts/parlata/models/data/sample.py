@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from parlata.io.files import short_digest
 from parlata.io.tables import read_table
+from parlata.text.words import split_tokens
 
 Item = TypeVar("Item")
 
@@ -25,6 +26,6 @@ def sentences_in(
     rows = [
         row
         for row in read_table(mono)
-        if row["language"] == language and len(row["text"].split()) >= min_words
+        if row["language"] == language and len(split_tokens(row["text"])) >= min_words
     ]
     return fixed_sample(rows, limit, lambda row: [row["text"]])
