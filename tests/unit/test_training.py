@@ -62,7 +62,7 @@ def test_it_learns_both_directions(model):
 
 
 def translate(*arguments, given=b""):
-    program = "import sys; from parlata.models.command import main; main(sys.argv[1:])"
+    program = "import sys; from parlata.documents.command import main; main(sys.argv[1:])"
     return subprocess.run([sys.executable, "-c", program, *arguments], input=given, capture_output=True)
 
 

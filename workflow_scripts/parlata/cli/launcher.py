@@ -14,7 +14,7 @@ parlata demo                  run the workflow on the shipped sample
 parlata init [FOLDER]         write a starter project
 parlata TARGET... [OPTIONS]   build a language, all, corpus, fetch, or any result's path
 parlata models --help         list, restore or delete trained models
-parlata translate --help      translate with a model
+parlata translate --help      translate text or a document with a model
 
 The config is {PROJECT_FILE} in the working directory, or --configfile FILE, or else the shipped one.
 Every Snakemake option works, after the targets; `parlata all --help` lists them."""
@@ -34,7 +34,7 @@ def main() -> None:
             case ["init", *_]:
                 raise ParlataError("init takes one folder, and no options.")
             case ["translate", *arguments]:
-                from parlata.models import command  # Slow, so only when needed.
+                from parlata.documents import command  # Slow, so only when needed.
 
                 command.main(arguments)
             case ["models", *arguments]:

@@ -31,6 +31,7 @@ _THINGS = (
 _MARKUP = (
     r"(?<!<)</?(?:[A-Za-z][\w:.-]*(?: [^<>=]{1,40}=[^<>]{0,300})?|\d+) ?/?>",
     r"<!--.{0,300}?-->|\{\\[^{}]{0,80}\}|\\[nt]|\*\*+|^(?:#+|[>*•]) ",
+    r"(?<!\S)[\p{Sm}\p{So}&*^_/\\·]++(?!\S)(?<![<>])",
     r"(?:(?=[\p{Extended_Pictographic}\p{Regional_Indicator}]|[#*0-9]\ufe0f?\u20e3)\X)+",
 )
 _FIXED = regex.compile(rf"(?V1)(?P<markup>{'|'.join(_MARKUP)})|{'|'.join(_THINGS)}")

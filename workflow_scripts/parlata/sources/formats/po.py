@@ -2,7 +2,7 @@
 
 import gettext
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from translate.storage.pypo import pofile
@@ -15,17 +15,16 @@ from parlata.sources.language_tags import source_side
 from parlata.text.tidy import tidy
 
 # Messages in which translators put their own names.
-_CREDITS = {"translator-credits", "translator_credits", "Your names", "Your emails"}
+CREDITS = {"translator-credits", "translator_credits", "Your names", "Your emails"}
 _SEVERAL = 7  # A count that takes a language's ordinary plural, and not its dual or its zero form.
 
 
-def read_pairs(path: Path, request: Request) -> Iterator[Entry]:
+def read_catalogue(path: Path) -> pofile:
     # The parser takes the first line's ending for all, and drops what follows another.
     content = b"\n".join([*read_bytes(path).splitlines(), b""])
     try:
         catalogue = pofile.parsestring(content)
-        header = catalogue.parseheader()
-        form_for = gettext.c2py((catalogue.getheaderplural()[1] or "n != 1").strip("; "))
+        plural_rule(catalogue)
     except UnicodeDecodeError as error:
         raise ParlataError(f"{path} is not UTF-8 text. Convert it with `msgconv -t UTF-8`.") from error
     except (ValueError, LookupError) as error:
@@ -34,6 +33,17 @@ def read_pairs(path: Path, request: Request) -> Iterator[Entry]:
         raise ParlataError(f"{path} holds no messages.")
     if (parsed := sum(not unit.isobsolete() for unit in catalogue.units)) < written:
         raise ParlataError(f"{path} is not a sound PO file: it breaks off after message {parsed}.")
+    return catalogue
+
+
+def plural_rule(catalogue: pofile) -> Callable[[int], int]:
+    """From a count to the number of its form."""
+    return gettext.c2py((catalogue.getheaderplural()[1] or "n != 1").strip("; "))
+
+
+def read_pairs(path: Path, request: Request) -> Iterator[Entry]:
+    catalogue = read_catalogue(path)
+    header, form_for = catalogue.parseheader(), plural_rule(catalogue)
     # gettext's messages are in English unless the file says otherwise.
     side = source_side(path, header.get("X-Source-Language", "en"), header.get("Language", ""), request)
     for number, unit in enumerate((unit for unit in catalogue.units if not unit.isheader()), start=1):
@@ -45,7 +55,7 @@ def read_pairs(path: Path, request: Request) -> Iterator[Entry]:
                 "obsolete": unit.isobsolete(),
                 "untranslated": not target.strip(),
                 "fuzzy": unit.isfuzzy(),
-                "credits": source in _CREDITS,
+                "credits": source in CREDITS,
             }
             if fault := next(filter(faults.get, faults), None):
                 request.notes.count("rows", fault)

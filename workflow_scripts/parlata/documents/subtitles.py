@@ -1,0 +1,51 @@
+"""Subtitles. A sentence that runs over several cues is translated whole, and shared out among them."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from parlata.documents.passages import Kind, Piece, Translator, joined
+from parlata.documents.text_files import rewritten
+from parlata.io.notes import Notes
+from parlata.sources.formats.subtitles import read_text
+from parlata.text.sentences import ends_sentence
+
+# What is said in a cue. pysubs2 would write the file back without WebVTT's positions, styles and comments.
+_CUE = re.compile(
+    r"^.*\d:\d\d\S* *-+>.*\n(?P<timed>(?:(?!(?:\d+ *\n)?.*\d:\d\d\S* *-+>).*\S.*\n)*)"
+    r"|^Dialogue:(?:[^,\n]*,){9}(?P<styled>.*)",
+    re.MULTILINE,
+)
+_SIGNS = re.compile(
+    r"(?P<BREAK>\{[^{}]*\\p[1-9].*|[\[\]♪♫]|(?:^|(?<=\\N)|(?<=[.!?…] )|(?<=[>}]))[-–—‐](?!-))"
+    r"|(?P<SPACE>\\[Nnh]|&nbsp;)|(?P<MARKUP></?[\w.:]+[^<>\n]*>|\{[^{}\n]*\})",
+    re.MULTILINE,
+)
+_MOST_CUES = 4  # Automatic captions have no punctuation, and would run on for ever.
+
+
+def translated(path: Path, translator: Translator) -> bytes:
+    for _ in read_text(path, Notes()):  # It says what is wrong with a damaged file.
+        pass
+    return rewritten(path, lambda text: joined(translator.pieces([_pieces(text)])[0]))
+
+
+def _pieces(text: str) -> Iterator[Piece]:
+    done, before, cues = 0, "", 0
+    for cue in _CUE.finditer(text):
+        start, end = cue.span(cue.lastgroup or 0)
+        spoken = _SIGNS.sub("", text[start:end]).strip()
+        goes_on = before and spoken and not ends_sentence(before) and not spoken[0].isupper()
+        cues = cues + 1 if goes_on and cues < _MOST_CUES else 1
+        yield Piece(text[done:start], Kind.SPACE if cues > 1 else Kind.BREAK)
+        yield from _speech(text[start:end])
+        done, before = end, spoken
+    yield Piece(text[done:], Kind.BREAK)
+
+
+def _speech(text: str) -> Iterator[Piece]:
+    done = 0
+    for sign in _SIGNS.finditer(text):
+        yield from (Piece(text[done : sign.start()]), Piece(sign[0], Kind[str(sign.lastgroup)]))
+        done = sign.end()
+    yield Piece(text[done:])
