@@ -39,6 +39,13 @@ MAIN_ENV = main_environment(DeploymentMethod.CONDA in workflow.deployment_settin
 site = Site(workflow)
 hooks = Hooks(workflow)
 
+# The jobs of a group share one GPU, and take turns on it. A profile's limits would not reach the node.
+workflow.register_resource("turns", 1)
+
+
+resource_scopes:
+    turns="local",
+
 
 onstart:
     hooks.start()

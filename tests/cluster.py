@@ -19,7 +19,7 @@ ClusterName=test
 SlurmctldHost=localhost(127.0.0.1)
 SlurmUser=root
 CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
-AuthInfo=socket=/run/munge.socket
+AuthInfo=socket=/run/munge.socket,cred_expire=5
 StateSaveLocation=/run/state
 SlurmdSpoolDir=/run/spool
 SlurmctldPidFile=/run/slurmctld.pid

@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 from parlata import ROOT
+from parlata.io.files import ASIDE
 
 SNAKEFILE = """
 include: {common!r}
@@ -59,12 +60,26 @@ def attempts(folder, name):
 
 def scripted(name, done, data=()):
     """Each attempt follows a letter of its name: f fails, d is done."""
+    if _next_letter(name) != "d":
+        sys.exit(1)
+    Path(done).touch()
+
+
+def outlast(name, done, data=()):
+    """The same, but an attempt runs out of time, after it saves (s) or half saves (h)."""
+    if (letter := _next_letter(name)) != "d":
+        Path(name).mkdir(exist_ok=True)
+        Path(name, "state" if letter == "s" else f"{ASIDE}state").write_text("saved")
+        signal.setitimer(signal.ITIMER_REAL, 0.1)
+        time.sleep(60)
+    Path(done).touch()
+
+
+def _next_letter(name):
     asked = sys.modules["__main__"].snakemake.resources
     with Path(f"{name}.attempts").open("a") as file:
         print(json.dumps([asked.mem_mb, asked.runtime]), file=file)
-    if name[len(attempts(Path(), name)) - 1] != "d":
-        sys.exit(1)
-    Path(done).touch()
+    return name[len(attempts(Path(), name)) - 1]
 
 
 def occupy(name, done, data=()):
@@ -81,3 +96,8 @@ def occupy(name, done, data=()):
 def save_when_told(done):
     signal.signal(signal.SIGTERM, lambda *_: sys.exit("Saved."))
     time.sleep(30)
+
+
+def overfill(name, done, data=()):
+    Path(done).write_text("Half of it.")
+    Path("/dev/full").write_text("The rest.")

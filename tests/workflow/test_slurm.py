@@ -15,7 +15,7 @@ from cluster import slurm, wait_for
 from parlata import ROOT
 from parlata.cli.launcher import init
 from parlata.config.reading import read_yaml
-from parlata.io.files import read_json
+from parlata.io.tables import read_table
 from support import DOWNLOADS, workflow
 
 GPU_RULES = {"align_translations", "mine_articles", "train_stage", "translate_test_set"}
@@ -24,8 +24,6 @@ CORPORA = ["results/demo/scn/corpus/scn-eng", "results/demo/pms/corpus/pms-ita"]
 IMPATIENT_PARLATA = """
 from snakemake_executor_plugin_slurm import Executor
 Executor.next_seconds_between_status_checks = property(lambda self: 0.5, lambda self, seconds: None)
-from parlata.config.reading import read_yaml
-from parlata.io.files import read_json
 from parlata.cli.launcher import main
 main()
 """
@@ -115,20 +113,29 @@ def test_each_rule_lands_in_its_partition_and_small_jobs_share_a_place_in_the_qu
     assert len(sizes) < len(ran) * 0.7 and max(sizes.values()) >= 4
 
 
-def test_the_jobs_of_a_group_run_one_at_a_time(demo):
+def test_the_jobs_of_a_group_take_turns_on_its_gpu(demo):
     spans = defaultdict(list)
-    for cost in demo[0].glob("results/demo/logs/**/*.time.json"):
-        end = cost.stat().st_mtime
-        log = cost.with_name(cost.name.removesuffix("time.json") + "log")
-        spans[slurm_job(log)].append((end - read_json(cost)["seconds"], end))
+    for benchmark in demo[0].glob("results/demo/logs/*/translate_test_set/**/*.benchmark.tsv"):
+        (cost,), end = read_table(benchmark), benchmark.stat().st_mtime
+        log = benchmark.with_name(benchmark.name.removesuffix("benchmark.tsv") + "log")
+        spans[slurm_job(log)].append((end - float(cost["s"]), end))
     gaps = [start - end for group in spans.values() for (_, end), (start, _) in pairwise(sorted(group))]
-    assert min(gaps) > 0
+    assert len(gaps) == 3 and min(gaps) > 0
 
 
 def test_a_cancelled_training_job_is_resubmitted_and_resumes(demo, cluster):
     _, cancelled, log = demo
     assert cluster.jobs()[cancelled]["JobState"] == "CANCELLED" and slurm_job(log) != cancelled
     assert 0 < int(re.search(r"Resuming after update (\d+)", log.read_text())[1]) < 30
+
+
+def test_a_job_goes_on_past_the_time_limit_for_as_long_as_it_saves_progress(cluster, tmp_path):
+    snakefile = toy_jobs.snakefile(tmp_path, "outlast", "megabytes=1000, minutes=9, resumes=lambda w: w.name")
+    config = {"languages": {"uno": {"sources": {"text": {"type": "monolingual", "path": "Snakefile"}}}}}
+    run = submit(cluster, tmp_path, config, "ssd.done", "hd.done", snakefile, "--retries=0")
+    assert run.wait(600) == 1, (tmp_path / "said.txt").read_text()
+    assert [path.stem for path in tmp_path.glob("*.done")] == ["ssd"]
+    assert [len(toy_jobs.attempts(tmp_path, name)) for name in ("ssd", "hd")] == [3, 1]
 
 
 def test_a_job_whose_gpu_does_not_work_fails_at_once(cluster, labse, tmp_path):

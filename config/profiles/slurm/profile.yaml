@@ -9,16 +9,15 @@ default-resources:
 resources:
   mem_mb: 64000 # The most that one job may ask for.
   gpu: 4 # The most GPUs in use at once. With 0, everything runs in the CPU partition.
-  turns: 1 # The jobs of a group share one GPU, and take turns on it.
 cores: 8 # The most for one job.
 jobs: 50 # The most jobs in the queue at once.
 
 # Small jobs of one kind wait in the queue together, up to this many.
 group-components: {reading: 8, aligning: 8, translating: 8, importing: 8}
-set-resource-scopes: {turns: local}
 
 executor: slurm
-retries: 2 # A job that stops at the time limit with progress saved goes on without using these.
+retries: 2
+slurm-requeue: true # A job that stops at its time limit, with progress saved, queues itself again.
 keep-going: true
 latency-wait: 60
 local-cores: 2 # For downloads, which run on the login node.

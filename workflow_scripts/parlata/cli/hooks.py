@@ -5,7 +5,7 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, chdir, contextmanager, suppress
+from contextlib import ExitStack, chdir, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,7 @@ from parlata.models.store.versions import Shelf, trained_models
 from parlata.planning import systems
 from parlata.report.closing import failures, language_summary, score_summary
 from parlata.runtime import fingerprints, orphans
-from parlata.runtime.disk import disk_trouble
+from parlata.runtime.disk import check_writable, plain_errors
 from parlata.wiring.plan import Language, Wildcards, plan
 
 _CORPUS_REPORT = "corpus/report.html"
@@ -59,12 +59,14 @@ class Hooks:
 
     def start(self) -> None:
         orphans.mark_run()
+        with plain_errors():
+            check_writable(self._folders_to_write())
         for results in sorted({language.results for language in self._languages()}):
-            with _plain_errors(Path(results, ".lock")):
+            with plain_errors(Path(results, ".lock")):
                 self._locks.enter_context(locked(Path(results)))
                 fingerprints.claim(results)
         for language in self._languages():
-            with _plain_errors(Path(language.results, language.lang)):
+            with plain_errors(Path(language.results, language.lang)):
                 self._prepare(language)
 
     def succeed(self) -> None:
@@ -87,6 +89,10 @@ class Hooks:
             _say(f"\nError: {failure}")
         for language in self._languages():
             self._keep_models(language)
+        try:  # A full disk may have kept a job from writing its log, or from starting.
+            check_writable(self._folders_to_write())
+        except ParlataError as error:
+            _say(f"\nError: {error}")
 
     def _end_dry_run(self, folder: Path) -> None:
         """Snakemake calls no hook in a dry run, which is when a user most wants to know."""
@@ -102,7 +108,7 @@ class Hooks:
 
     def _keep_models(self, language: Language) -> None:
         corpora = plan.corpora(language)
-        with _plain_errors(Path(corpora.store, "models")):
+        with plain_errors(Path(corpora.store, "models")):
             keep_models(Path(corpora.folder), Path(corpora.store))
 
     def _prepare(self, language: Language) -> None:
@@ -168,19 +174,13 @@ class Hooks:
         paths = (Path(path) for job in jobs if _language_of(job) == language for path in job.output)
         return {path for path in paths if path.is_relative_to(plan.corpora(language).folder)}
 
+    def _folders_to_write(self) -> set[Path]:
+        files = (path for job in self._workflow.dag.needrun_jobs() for path in (*job.output, *job.log))
+        return {Path(".snakemake"), *(Path(path).parent for path in files)}
+
     def _languages(self) -> list[Language]:
         """Those that this run is about."""
         return sorted({language for job in self._workflow.dag.jobs if (language := _language_of(job))})
-
-
-@contextmanager
-def _plain_errors(*written: Path) -> Iterator[None]:
-    try:
-        yield
-    except (ParlataError, OSError) as error:
-        if not (message := disk_trouble(error, written)) and isinstance(error, OSError):
-            raise
-        sys.exit(f"Error: {message or error}")
 
 
 def _language_of(job: Any) -> Language | None:

@@ -15,6 +15,7 @@ from pathlib import Path
 from xxhash import xxh3_128
 
 from parlata.io.files import short_digest, written_aside
+from parlata.runtime.disk import plain_errors
 
 _FOLDER = Path(".snakemake", "parlata")
 _ORIGIN = ".origin"
@@ -68,5 +69,5 @@ def _read(path: Path) -> str:
 
 def _keep(path: Path, text: str) -> None:
     if _read(path) != text:
-        with written_aside(path) as aside:
+        with plain_errors(path), written_aside(path) as aside:
             aside.write_text(text)

@@ -23,16 +23,17 @@ _MOST_JOBS_IN_A_ROW = 8
 class Site:
     def __init__(self, workflow: Any) -> None:
         self._workflow = workflow
-        # On a job's node, `--resources` are the job's own, so the site's count of GPUs travels apart.
+        # Snakemake hands default resources on to a job's node, but not `--resources`.
         if workflow.is_main_process:
             os.environ[_GPUS] = json.dumps(workflow.global_resources.get("gpu").value)
         self.gpus: int | None = json.loads(os.environ.get(_GPUS, "null"))
         defaults = dict(workflow.resource_settings.default_resources or {})
         self._settings = {name: _plain(resource.raw) for name, resource in defaults.items()}
+        self._has_queue = bool(self._settings.get("max_runtime"))
 
     def group(self, name: str) -> str | None:
         """A rule's `group`. Only a queue needs them, and a dry run is easier to read without."""
-        return name if self._settings.get("max_runtime") else None
+        return name if self._has_queue else None
 
     def needs(
         self,
@@ -73,7 +74,7 @@ class Site:
             "mem_mb": memory,
             "runtime": runtime,
             "gpu": None if self.gpus is None else int(gpu),
-            "turns": 1 if grouped and on_gpu else None,
+            "turns": 1 if grouped and on_gpu and self._has_queue else None,
             "progress": resumes,
             **on_gpu,
         }
