@@ -77,7 +77,8 @@ rule mine_articles:
         "{results}/logs/{lang}/mine_articles/{source}-{shard}.benchmark.tsv"
     conda:
         MAIN_ENV
-    threads: 8
+    # Comparing sentences keeps only one core busy, so the shards share the cores.
+    threads: lambda w: min(8, max(1, workflow.cores // len(wikipedia.shards(w))))
     resources:
         **site.needs(
             megabytes=5000,

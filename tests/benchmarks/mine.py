@@ -1,67 +1,85 @@
-"""./run bench mine [SHARE|all]: mine two wikis, against embedding every sentence with stock LaBSE.
+"""./run bench mine [SHARE]: from two generated dumps to pairs.tsv, against embedding every sentence.
 
-Both sides start from the same cleaned sentences, load their model, and get one core.
+SHARE is the size, as a share of pmswiki's 57,000 linked articles; a tenth by default. The workflow reads,
+mines and cleans. The baseline only embeds, with Parlata's own int8 encoder, and is scaled up by tokens from a
+seeded sample. Both get all cores.
 """
 
+import os
+import random
 import sqlite3
 import time
 from contextlib import closing
 
-from benchmarks._stock import bench_folder, share_of, stock_seconds
-from parlata.align.mining.articles import mine_articles
-from parlata.config.wikipedia import MINED
-from parlata.io.tables import read_pairs
+from benchmarks._stock import bench_folder
+from benchmarks._wikis import ARTICLES, Generator
+from parlata.align.encoder import load_encoder, load_tokenizer
+from parlata.io.tables import read_pairs, read_table
 from parlata.sources.wikipedia.articles import read_articles
-from parlata.sources.wikipedia.read import read_partner, read_wiki
-from support import prepared_labse
+from support import DOWNLOADS, prepared_labse, workflow
 
-WIKIS = ("scn", "pms")
+SOURCE = "results/pms/sources/wiki"
+_SAMPLE = 3000  # Sentences. Fewer would make smaller batches of equal length, and slow the baseline.
+_COUNTED = 50_000  # Sentences whose tokens are counted.
 
 
 def run(scratch, arguments):
-    encoder = prepared_labse()
-    sentences, seconds, cached_seconds, embedded, links = [], 0, 0, 0, 0
-    for language in WIKIS:
-        folder = scratch / language
-        inputs = _read(language, folder)
-        sentences += {
-            s: None for path in inputs[:2] for article in read_articles(path) for s in article.sentences
-        }
-        cache, mined, notes = folder / "cache.sqlite", folder / "mined.tsv", folder / "notes.json"
-        job = (*inputs, encoder, cache, (language, "ita"), "margin", 0, 1, mined, notes)
-        seconds += _seconds(mine_articles, *job, threads=1)
-        cached_seconds += _seconds(mine_articles, *job, threads=1)
-        links += sum(pair.score >= MINED.min_score for pair in read_pairs(mined))
-        with closing(sqlite3.connect(cache)) as database:
-            embedded += database.execute("SELECT COUNT(*) FROM vectors").fetchone()[0]
+    bench_folder("../data/wikimatrix")
+    encoder, cores = prepared_labse(), os.cpu_count()
+    articles = round(ARTICLES * float(arguments[0] if arguments else 0.1))
+    generator = Generator()
+    # The whole wiki gets four shards by default. A part of it gets one for each core.
+    source = {
+        "type": "wikipedia",
+        "partner": "ita",
+        "shards": 4 if articles > ARTICLES / 3 else min(cores, 4),
+    }
+    source |= generator.write(scratch, articles)
+    config = {"downloads": str(DOWNLOADS), "languages": {"pms": {"sources": {"wiki": source}}}}
+    started = time.perf_counter()
+    workflow(scratch, f"{SOURCE}/pairs.tsv", config=config)
+    seconds = time.perf_counter() - started
 
-    baseline_seconds = stock_seconds([sentences], share_of(arguments, default=0.08), threads=1)
+    read = (
+        article for path in (scratch / SOURCE).glob("wikipedia/*.jsonl") for article in read_articles(path)
+    )
+    sentences = sorted({sentence for article in read for sentence in article.sentences})
+    baseline_seconds = _embedding_seconds(encoder, sentences, cores)
+    kept = {pair.texts for pair in read_pairs(scratch / SOURCE / "pairs.tsv")}
+    written = {pair for pair in kept if not pair[0].endswith(").")}  # Not by a bot.
     return {
+        "articles": articles,
         "sentences": len(sentences),
-        "embedded": embedded,
-        "links": links,
+        "cached_vectors_and_pairs": sum(map(_count_cached, (scratch / "results").rglob("*.sqlite"))),
+        "pairs": len(kept),
+        "precision": round(len(written & generator.translations) / max(len(written), 1), 3),
+        "recall": round(len(written & generator.translations) / max(len(generator.translations), 1), 3),
+        **_costs(scratch / "results/logs/pms"),
         "seconds": round(seconds, 1),
-        "seconds_with_cache": round(cached_seconds, 1),
         "baseline_seconds": round(baseline_seconds, 1),
         "ratio": round(baseline_seconds / seconds, 2),
     }
 
 
-def _seconds(function, *arguments, **options):
+def _embedding_seconds(folder, sentences, cores):
+    counted = random.Random(0).sample(sentences, min(_COUNTED, len(sentences)))
+    tokens = [len(encoding) for encoding in load_tokenizer(folder).encode_batch_fast(counted)]
+    encoder = load_encoder(folder, cores)
+    encoder.embed(["Warm up."], "ita")
     started = time.perf_counter()
-    function(*arguments, **options)
-    return time.perf_counter() - started
+    encoder.embed(counted[:_SAMPLE], "ita")
+    for_each_token = (time.perf_counter() - started) / sum(tokens[:_SAMPLE])
+    return for_each_token * sum(tokens) * len(sentences) / len(counted)
 
 
-def _read(language, folder):
-    folder.mkdir()
-    given = bench_folder(f"wiki-{language}")
-    own, partner, links, notes = (
-        folder / name for name in ("own.jsonl", "partner.jsonl", "links.tsv", "notes.json")
-    )
-    read_wiki(language, list(given.glob(f"{language}wiki*.xml.bz2")), [], own, notes, threads=1)
-    partner_files = list(given.glob("itwiki*.xml.bz2")), list(given.glob("itwiki*.txt.bz2"))
-    read_partner(
-        "ita", "it", own, next(given.glob("*.sql.gz")), *partner_files, [], partner, links, notes, threads=1
-    )
-    return own, partner, links
+def _count_cached(cache):
+    with closing(sqlite3.connect(cache)) as database:
+        return database.execute("SELECT COUNT(*) FROM vectors").fetchone()[0]
+
+
+def _costs(logs):
+    """As Snakemake measured them: each costly rule's longest job, and the largest job's memory."""
+    jobs = [(path.parent.name, next(read_table(path))) for path in logs.rglob("*.benchmark.tsv")]
+    longest = {rule: round(float(job["s"]), 1) for rule, job in sorted(jobs, key=lambda j: float(j[1]["s"]))}
+    peak = max(float(job["max_rss"]) for _, job in jobs if job["max_rss"][0].isdigit())
+    return {"longest_job_seconds": longest, "peak_mb": round(peak)}

@@ -17,11 +17,13 @@ from parlata.text.scripts import stretched
 Item = TypeVar("Item")
 Translations = Sequence[tuple[str, str]]
 
-UNRELATED = 0.5  # About the similarity of sentences that share only a subject. A copy has 2.5.
+UNRELATED = 0.35  # About the similarity of sentences that share only a subject. A copy has 2.
 
 _SAMPLE = 20_000  # Sentences or pairs; enough for statistics, and it bounds memory.
 _TILE = 300  # Sentences a side whose words are compared at once.
+_ORDER_WEIGHT = 0.5
 _GRAM_WEIGHT = 0.5
+_LIKELIHOOD_WEIGHT = 0.4
 _LENGTH_WEIGHT = 0.4
 _LENGTH_SLACK = 10
 
@@ -34,13 +36,12 @@ class Surface:
         samples = [[words_of(sentence) for sentence in sample(side)] for side in (ours, theirs)]
         self.grams = CharacterGrams([*samples[0], *samples[1]])
         self._trusted = trusted
-        self._given = Lexicon().learn(_in_words(trusted))
-        self.words = WordMatches(samples[0], samples[1], self._given)
+        self.words = WordMatches(samples[0], samples[1], Lexicon().learn(_in_words(trusted)))
         self.learn([])
 
     def learn(self, found: Translations) -> None:
         """Learn words, and how the languages' lengths compare, from trusted pairs and these sure links."""
-        self.words.lexicon = self._given.learn(_in_words(sample(found)), guessed=True)
+        self.words.learn(_in_words(sample(found)))
         sentences = sample(list(filter(is_sentence, [*self._trusted, *found])))
         gaps = [_log_length(ours) - _log_length(theirs) for ours, theirs in sentences]
         # Some languages take more or fewer letters to say the same.
@@ -71,7 +72,10 @@ class Surface:
         # Translations tend to keep the order of what they say; sentences that share a fact do not.
         spelled = ([" ".join(words) for words in side] for side in (ours, theirs))
         in_order = cdist(*spelled, scorer=Indel.normalized_similarity, dtype=np.float32)
-        return covered + in_order + _GRAM_WEIGHT * self.grams.similarity(ours, theirs)
+        wording = covered + _ORDER_WEIGHT * in_order + _GRAM_WEIGHT * self.grams.similarity(ours, theirs)
+        if self._trusted:
+            wording += _LIKELIHOOD_WEIGHT * self.words.likelihood(ours, theirs)
+        return wording
 
 
 def _log_length(sentence: str) -> float:

@@ -24,6 +24,11 @@ class _Side:
         """A row for each sentence and a column for each word."""
         return csr_array((np.ones(len(self.tokens), np.float32), self.tokens, self.bounds))
 
+    def shares(self) -> csr_array:
+        """The same, divided by each sentence's length."""
+        lengths = np.diff(self.bounds)
+        return csr_array((np.repeat(1 / lengths, lengths).astype(np.float32), self.tokens, self.bounds))
+
     def best_in_each_sentence(self, by_word: Matrix) -> Matrix:
         rows = np.ascontiguousarray(by_word)
         return np.array([rows[self.tokens[start:end]].max(axis=0) for start, end in pairwise(self.bounds)])
@@ -34,11 +39,14 @@ class _Side:
 
 
 class WordMatches:
-    def __init__(self, ours: Sequence[Words], theirs: Sequence[Words], lexicon: Lexicon) -> None:
+    def __init__(self, ours: Sequence[Words], theirs: Sequence[Words], trusted: Lexicon) -> None:
         """These samples of the two languages tell which words are rare, and so count for more."""
         self._holding = [Counter(chain.from_iterable(map(set, sample))) for sample in (ours, theirs)]
         self._sizes = len(ours), len(theirs)
-        self.lexicon = lexicon
+        self.trusted = self.lexicon = trusted
+
+    def learn(self, found: Sequence[tuple[Words, Words]]) -> None:
+        self.lexicon = self.trusted.learn(found, guessed=True)
 
     def coverage(
         self, our_sentences: Sequence[Words], their_sentences: Sequence[Words]
@@ -51,6 +59,18 @@ class WordMatches:
             ours.mean_in_each_sentence(theirs.best_in_each_sentence(alike.T).T, self.rarity(our_words, 0)),
             theirs.mean_in_each_sentence(ours.best_in_each_sentence(alike).T, self.rarity(their_words, 1)).T,
         )
+
+    def likelihood(self, our_sentences: Sequence[Words], their_sentences: Sequence[Words]) -> Matrix:
+        """For each pair, the log odds of each side's words given the other's, as in IBM model 1, per word.
+
+        It sums up associations that are too faint to count as counterparts. Only trusted pairs may teach
+        these: a link that had been learned would explain itself.
+        """
+        ours, theirs = _Side(our_sentences), _Side(their_sentences)
+        lifts = self.trusted.lifts(list(ours.numbers), list(theirs.numbers))
+        our_shares, their_shares = ours.shares(), theirs.shares()
+        forwards = our_shares @ np.log1p(their_shares @ lifts.T).T
+        return (forwards + (their_shares @ np.log1p(our_shares @ lifts).T).T) / 2
 
     def rarity(self, words: Words, side: int) -> Matrix:
         holding = np.fromiter(map(self._holding[side].get, words, repeat(0)), np.float32, len(words))

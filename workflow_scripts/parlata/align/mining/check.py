@@ -70,7 +70,9 @@ class Checker:
     def _worth_reading(self, links: Sequence[Link]) -> list[Link]:
         seen: Counter[int] = Counter()
         worth = []
-        for link in sorted((link for link in links if link.score >= PLAUSIBLE), key=lambda link: -link.score):
+        plausible = (link for link in links if link.score >= PLAUSIBLE)
+        # Rounded, so that the same siblings are still the best when their scores have moved a little.
+        for link in sorted(plausible, key=lambda link: -round(link.score, 1)):
             seen[template := self._template(link)] += 1
             if seen[template] <= self._siblings:
                 worth.append(link)

@@ -37,6 +37,8 @@ def join_halves(text: Comparable, links: Sequence[Link], surface: Surface, rival
             taken |= ends
     for side, first, _ in sorted(chosen, reverse=True):
         text.join(side, first)
+    if chosen:
+        text.surface = surface.similarity(*text.sentences)
 
 
 def _candidates(text: Comparable, links: Sequence[Link], rival: float) -> Iterator[_Join]:

@@ -19,7 +19,7 @@ _CHANCE, _SURE = 0.25, 0.65
 _SHARED = 0.7  # What a counterpart is worth if another word has the first claim to it.
 # The usual cosine of matched words where the encoder cannot read a language, and where it reads it well.
 _POORLY_READ, _WELL_READ = 0.6, 0.85
-_UNREAD_SHARE = 0.45  # So much of a sentence may go unread; more only where that is usual.
+_UNREAD_SHARE = 0.4  # So much of a sentence may go unread; more only where that is usual.
 _FEWEST_TO_TRUST = 5  # Links. With so many, the encoder gets half the trust that they show.
 # The log odds of the same meaning, by divergence. `./run bench meaning fit` fits these two.
 INTERCEPT, SLOPE = 3.4, -18.9

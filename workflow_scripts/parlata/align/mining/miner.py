@@ -22,8 +22,8 @@ _LIKELY = 0.5
 _TEACHES = 0.9  # Links with this score teach the lexicon,
 _SETTLED = 0.99  # and with this one they need no encoder.
 _SMALLEST_ROUND = 200  # Sentences.
-_LEAST_GAIN = 0.01  # Rounds stop when one changes less than this share of the likely links,
-_FEWEST_TO_STOP = 30  # unless there are too few to tell.
+_LEAST_YIELD = 0.02  # Rounds stop when one changes fewer likely links than this for each sentence embedded,
+_FEWEST_TO_STOP = 30  # unless there are too few links to tell.
 _FEWEST_MISSED = 3
 _TEXTS_PER_CALL = 50_000
 
@@ -40,18 +40,44 @@ def mine(
         return []
     ours, theirs = ([sentence for text in texts for sentence in text.sentences[side]] for side in (0, 1))
     surface = Surface(ours, theirs, trusted)
-    projection = Projection(encoder, languages, (ours, theirs), trusted, surface.grams)
-    miner = _Miner(texts, languages, encoder, projection)
+    surface.learn(_sure_pairs(_original(texts), surface))
+    _compare(texts, surface)
+    _join_halves(texts, surface)
+    miner = _Miner(
+        texts, languages, encoder, Projection(encoder, languages, (ours, theirs), trusted, surface.grams)
+    )
     checker = Checker(texts, languages, encoder, max_per_template)
-    miner.compare(surface)
-    surface.learn([texts[link.text].pair(link.row, link.column) for link in miner.distinct_links(_TEACHES)])
-    for index, links in groupby(miner.links, key=lambda link: link.text):
-        if texts[index].is_passage:
-            join_halves(texts[index], list(links), surface, miner.judge.rival)
-    miner.compare(surface)
     checker.read(miner.links)
     miner.resolve_doubts()
     return checker.check(miner.links, surface.words)
+
+
+def _compare(texts: Sequence[Comparable], surface: Surface) -> None:
+    for text in progress(texts, "Comparing sentences", unit=" texts"):
+        text.surface = surface.similarity(*text.sentences)
+
+
+def _original(texts: Sequence[Comparable]) -> list[Comparable]:
+    """The first text that has each template. A bot's later ones teach nothing new."""
+    first = {
+        template: index
+        for index in reversed(range(len(texts)))
+        for template in texts[index].templates.tolist()
+    }
+    return [texts[index] for index in sorted(set(first.values()))]
+
+
+def _sure_pairs(texts: Sequence[Comparable], surface: Surface) -> list[tuple[str, str]]:
+    _compare(texts, surface)
+    sure = one_of_each_template((link for link in Judge(texts).links() if link.score >= _TEACHES), texts)
+    return [texts[link.text].pair(link.row, link.column) for link in sure]
+
+
+def _join_halves(texts: Sequence[Comparable], surface: Surface) -> None:
+    judge = Judge(texts)
+    for index, links in groupby(judge.links(), key=lambda link: link.text):
+        if texts[index].is_passage:
+            join_halves(texts[index], list(links), surface, judge.rival)
 
 
 class _Miner:
@@ -59,25 +85,20 @@ class _Miner:
         self, texts: Sequence[Comparable], languages: Languages, encoder: Encoder, projection: Projection
     ) -> None:
         self._texts, self._languages, self._encoder, self._projection = texts, languages, encoder, projection
-        self.links: list[Link] = []
+        self._judge = Judge(texts)
+        self.links = self._judge.links()
 
     def distinct_links(self, least_score: float) -> list[Link]:
         return one_of_each_template((link for link in self.links if link.score >= least_score), self._texts)
 
-    def compare(self, surface: Surface) -> None:
-        for text in progress(self._texts, "Comparing sentences", unit=" texts"):
-            text.surface = surface.similarity(*text.sentences)
-        self.judge = Judge(self._texts)
-        self.links = self.judge.links()
-
     def resolve_doubts(self) -> None:
         """Check the unsettled links; then embed the most promising sentences while that changes anything."""
         settled = [link for link in self.links if link.score >= _SETTLED]
-        shortlist = Shortlist(self._texts, settled, self.judge.rival)
+        shortlist = Shortlist(self._texts, settled, self._judge.rival)
         self._embed(shortlist.take_ends([link for link in self.links if link.score >= _LIKELY]))
         while batch := shortlist.take_best(max(_SMALLEST_ROUND, shortlist.taken // 2)):
             changed, likely = self._embed(batch), self.distinct_links(_LIKELY)
-            if len(likely) >= _FEWEST_TO_STOP and changed < _LEAST_GAIN * len(likely):
+            if len(likely) >= _FEWEST_TO_STOP and changed < _LEAST_YIELD * len(batch):
                 if not self._surface_suffices(shortlist):
                     self._embed(shortlist.take_best(len(shortlist)))
                 return
@@ -106,8 +127,8 @@ class _Miner:
                 self._encoder.embed(sentences[start : start + _TEXTS_PER_CALL], language)
         for index in {sentence.text for sentence in batch}:
             self._texts[index].update_cosines(self._projection)
-        self.judge.reconsider()
-        before, self.links = self.distinct_links(_LIKELY), self.judge.links()
+        self._judge.reconsider()
+        before, self.links = self.distinct_links(_LIKELY), self._judge.links()
         moved = {link.ends for link in before} ^ {link.ends for link in self.distinct_links(_LIKELY)}
         embedded = set(batch)
         changed = sum(not embedded.isdisjoint(ends) for ends in moved)
