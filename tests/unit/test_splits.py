@@ -20,7 +20,7 @@ def build(folder, sources, outside=(), store=None, **split):
     """Freeze and select, as the workflow does, and return the four tables."""
     paths = [folder / f"{name}.pairs" for name in sources]
     for path, pairs in zip(paths, sources.values(), strict=True):
-        write_pairs(path, LANGUAGES, pairs)
+        write_pairs(path, LANGUAGES, pairs, ["ocr"])
     write_pairs(folder / "outside", LANGUAGES, outside)
     valid, test, train, removed, documents, notes = (
         folder / name for name in ("valid", "test", "train", "removed", "documents", "notes")
@@ -83,6 +83,22 @@ def test_template_siblings_are_never_held_out():
     ]
     drawn = draw({"wiki": [*stubs, *invented.pairs(100, documents=100)]}, Split())
     assert len(drawn.test) == 20 and not any("town" in pair.text for pair in drawn.test + drawn.valid)
+
+
+@pytest.mark.parametrize(
+    ("typed", "ocr", "size", "scans_held_out"),
+    [(200, False, 20, False), (48, False, 12, False), (200, True, 20, True), (10, False, 20, True)],
+)
+def test_pairs_from_ocr_are_held_out_only_on_request_or_for_want_of_others(
+    tmp_path, typed, ocr, size, scans_held_out
+):
+    pairs = invented.pairs(400)
+    for pair in pairs[typed:]:
+        pair.extra["ocr"] = "yes"
+    tables = build(tmp_path, {"mixed": pairs[:300], "scans": pairs[300:]}, ocr=ocr)
+    assert len(tables["test"]) == size and len(tables["train"]) == 400 - 2 * size
+    assert any(int(pair.location) >= typed for pair in tables["test"] + tables["valid"]) == scans_held_out
+    assert any("read by OCR" in said for said in Notes.read([tmp_path / "notes"]).warnings) == scans_held_out
 
 
 def test_frozen_sets_outlast_new_data_and_new_settings(tmp_path):

@@ -41,6 +41,8 @@ class Split(Settings):
     """Largest share of a corpus for each of the two sets."""
     sources: list[Name] = Field(default_factory=list)
     """Draw from these sources only, in each corpus that has any of them. By default, from all."""
+    ocr: bool = False
+    """Draw pairs that were read by OCR too. By default, only a corpus with next to no others does."""
     version: int = Field(1, ge=1)
     """Raise this to draw new sets. The old ones are kept, and come back if you lower it."""
 

@@ -13,6 +13,8 @@ from parlata.text.keys import folded, template
 # A document is held out whole only if it is at most this share of its source.
 _LARGEST_DOCUMENT = 1 / 8
 _TEMPLATE_WORDS = 4
+OCR = "ocr"  # A column that is filled for the pairs that were read from a scan.
+_FEWEST_WITHOUT_OCR, _LARGEST_SHARE_WITHOUT_OCR = 40, 0.25
 
 
 @dataclass
@@ -25,6 +27,21 @@ class Drawn:
 
 def target_size(pairs: int, split: Split) -> int:
     return max(1, min(split.size, round(pairs * split.share)))
+
+
+def without_ocr(
+    sources: Mapping[str, Sequence[Pair]], split: Split
+) -> tuple[Mapping[str, Sequence[Pair]], Split]:
+    """A misread reference would count a right translation as wrong, so the other pairs give a larger share.
+
+    A corpus that is nearly all scans has nothing else to give.
+    """
+    others = {name: [pair for pair in pairs if not pair.extra.get(OCR)] for name, pairs in sources.items()}
+    total, left = (sum(map(len, some.values())) for some in (sources, others))
+    if split.ocr or left == total or left < min(_FEWEST_WITHOUT_OCR, total / 2):
+        return sources, split
+    share = max(split.share, min(split.share * total / left, _LARGEST_SHARE_WITHOUT_OCR))
+    return {name: pairs for name, pairs in others.items() if pairs}, split.model_copy(update={"share": share})
 
 
 def draw(sources: Mapping[str, Sequence[Pair]], split: Split) -> Drawn:

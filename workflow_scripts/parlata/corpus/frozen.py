@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 from parlata.config.project import Split
-from parlata.corpus.draw import draw, target_size
+from parlata.corpus.draw import OCR, draw, target_size, without_ocr
 from parlata.corpus.guard import Guard
 from parlata.corpus.split_store import verified_manifest, write_manifest
 from parlata.errors import ParlataError
@@ -45,6 +45,10 @@ def freeze_split(
         noted.warnings.append(
             f"'{name}' had too few documents, so its test pairs share documents with training."
         )
+    if from_ocr := manifest.get("from_ocr"):
+        noted.warnings.append(
+            f"{from_ocr} pairs of the frozen sets were read by OCR, so their references may hold misreadings."
+        )
     size = count_rows(test)
     possible = target_size(sum(map(count_rows, source_pairs)), split)
     if 2 * manifest.get("target", size) < possible - 10:
@@ -66,8 +70,8 @@ def _freeze(
 ) -> None:
     for name, pairs in sources.items():
         for pair in pairs:
-            pair.extra = {"source": name}
-    drawn = draw(sources, split)
+            pair.extra["source"] = name
+    drawn = draw(*without_ocr(sources, split))
     # Validation picks the checkpoint, so it must not give a test sentence away either.
     guards = [
         Guard(
@@ -91,5 +95,7 @@ def _freeze(
         write_pairs(aside / "test.tsv", languages, drawn.test, ["source"])
         write_pairs(aside / "valid.tsv", languages, valid, ["source"])
         target = target_size(sum(map(len, sources.values())), split)
-        write_manifest(aside, sorted(drawn.documents), drawn.by_sentence, split=split.plain(), target=target)
+        from_ocr = sum(bool(pair.extra.get(OCR)) for pair in (*drawn.test, *valid))
+        about = {"split": split.plain(), "target": target, "from_ocr": from_ocr}
+        write_manifest(aside, sorted(drawn.documents), drawn.by_sentence, **about)
         aside.rename(frozen)  # Fails rather than replace a folder that has anything in it.
