@@ -58,6 +58,16 @@ def test_withdrawn_permission_removes_the_release_and_the_exports_in_any_run(pro
     assert not (project / "results/uno/exports/old").exists()
 
 
+def test_the_corpus_report_stands_in_for_the_whole_one_until_that_is_asked_for(project):
+    page = project / "results/uno/report.html"
+    page.unlink()
+    page.with_suffix(".public.html").unlink()
+    workflow(project, "corpus", "--forcerun=report_corpus")
+    assert page.read_bytes() == (project / "results/uno/corpus/report.html").read_bytes()
+    shutil.rmtree(project / ".snakemake/metadata")
+    assert "rule report_language" in workflow(project, "results/uno/report.html", "-n")
+
+
 def test_results_that_were_built_elsewhere_are_not_taken_on_trust(project):
     (project / "results/.origin").write_text("another folder's records")
     assert "rule read_parallel" in workflow(project, PAIRS, "-n")

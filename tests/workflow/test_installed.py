@@ -85,8 +85,9 @@ def test_a_starter_project_runs_as_it_is_and_its_model_translates(parlata, insta
     assert said.count("\n") == 2
 
     assert "Nothing to be done" in parlata("results/scn/models/small", "-n", folder=project)
-    with next(installed.rglob("parlata/corpus/clean.py")).open("a") as code:
-        code.write("# A new release.\n")
+    for name in ("parlata/io/files.py", "parlata/models/train.py", "parlata/corpus/clean.py", "run_job.py"):
+        with next(installed.rglob(name)).open("a") as code:
+            code.write("# A comment.\n")
     assert "Nothing to be done" in parlata("results/scn/models/small", "-n", folder=project)
     with next(installed.rglob("parlata/runtime/methods.py")).open("a") as code:
         code.write('METHODS["corpus.clean"] = "next"\n')

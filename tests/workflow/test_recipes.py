@@ -94,7 +94,8 @@ def test_recipes_that_begin_alike_share_those_jobs(finished):
     keys = {name: [stage["key"] for stage in record(finished, "scn", name)["stages"]] for name in SICILIAN}
     assert keys["back-translation"][:1] == keys["bidirectional"]
     assert keys["final"][0] == keys["ablation-three-changes"][0] == keys["ablation-replay"][0]
-    assert len(list(finished.glob("scn/training/stages/*"))) == len({k for one in keys.values() for k in one})
+    trained = {path.name for path in finished.glob("scn/training/stages/*")}
+    assert {"bidirectional.stage1", "back-translation.stage2"} < trained and "final.stage1" not in trained
 
 
 def test_synthetic_pairs_are_translations_and_leak_nothing(finished):

@@ -1,7 +1,6 @@
 """What happens around a whole run: locking, clearing what is stale, and saying how it went."""
 
 import atexit
-import os
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -23,6 +22,7 @@ from parlata.runtime.disk import check_writable, plain_errors
 from parlata.wiring.plan import Language, Wildcards, plan
 
 _CORPUS_REPORT = "corpus/report.html"
+_STAND_IN = f"{ASIDE}report.html"
 # The folders of a language's results that releases and exports are made from.
 _SHARED_FROM = ("sources", "test_sets", "corpus", "models", "translations", "scores")
 
@@ -71,6 +71,7 @@ class Hooks:
 
     def succeed(self) -> None:
         for language in self._languages():
+            _end_stand_in(Path(plan.corpora(language).folder))
             self._keep_models(language)
             _say(f"\n{language.lang}: results are in {plan.corpora(language).folder}")
             for line in self._summary(language):
@@ -83,7 +84,7 @@ class Hooks:
 
     def fail(self) -> None:
         for language in self._languages():
-            _drop_broken_link(Path(plan.corpora(language).folder, "report.html"))
+            _end_stand_in(Path(plan.corpora(language).folder))
         logs = [Path(log) for job in self._workflow.dag.jobs for log in job.log]
         for failure in failures(logs, self._started):
             _say(f"\nError: {failure}")
@@ -97,7 +98,7 @@ class Hooks:
     def _end_dry_run(self, folder: Path) -> None:
         """Snakemake calls no hook in a dry run, which is when a user most wants to know."""
         if self._workflow.dag and self._workflow.dryrun:
-            with chdir(folder):
+            with chdir(folder), suppress(ParlataError):  # The real run says what is damaged.
                 for language in self._languages():
                     self._announce(language)
 
@@ -120,10 +121,8 @@ class Hooks:
         self._announce(language)
         coming = self._outputs(language, self._workflow.dag.needrun_jobs())
         self._withdraw_stale(language, coming)
-        # The link is older than the corpus's summary, so the whole report replaces it when that is asked for.
-        if folder / _CORPUS_REPORT in coming and not os.path.lexists(folder / "report.html"):
-            folder.mkdir(parents=True, exist_ok=True)
-            (folder / "report.html").symlink_to(_CORPUS_REPORT)
+        if folder / _CORPUS_REPORT in coming:
+            _begin_stand_in(folder)
 
     def _withdraw_stale(self, language: Language, coming: set[Path]) -> None:
         """What was made for sharing must not outlive the results or the permissions that it came from."""
@@ -188,9 +187,22 @@ def _language_of(job: Any) -> Language | None:
     return Language(names["results"], names["lang"]) if {"results", "lang"} <= names.keys() else None
 
 
-def _drop_broken_link(path: Path) -> None:
-    if path.is_symlink() and not path.exists():
-        path.unlink()
+def _begin_stand_in(folder: Path) -> None:
+    """Until the whole report is made, a link to the corpus's stands in its place.
+
+    It is made before the corpus's summary, so Snakemake finds it out of date when the report is asked for.
+    It lies aside for as long as it points to nothing, which Snakemake would refuse.
+    """
+    if (folder / "report.html").is_symlink():
+        (folder / "report.html").unlink()
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / _STAND_IN).symlink_to(_CORPUS_REPORT)
+
+
+def _end_stand_in(folder: Path) -> None:
+    if (folder / _STAND_IN).exists() and not (folder / "report.html").exists():
+        (folder / _STAND_IN).rename(folder / "report.html")
+    remove(folder / _STAND_IN)
 
 
 def _omissions(language: Language) -> list[str]:
