@@ -13,7 +13,8 @@ from support import command, workflow
 WATCH = """
 import os, sys
 def refuse(event, arguments):
-    if event == "socket.connect" or event == "import" and arguments[0] in ("torch", "transformers"):
+    heavy = ("torch", "transformers", "tokenizers")
+    if event == "socket.connect" or event == "import" and arguments[0] in heavy:
         print("Planning did this:", event, arguments[0], file=sys.stderr, flush=True)
         os._exit(3)
 sys.addaudithook(refuse)

@@ -1,5 +1,6 @@
 """The `parlata` command, which `./run` calls too."""
 
+import gc
 import shutil
 import sys
 from importlib.metadata import version
@@ -7,7 +8,7 @@ from pathlib import Path
 
 from parlata import PROJECT_FILE, ROOT
 from parlata.errors import ParlataError
-from parlata.runtime.disk import disk_trouble
+from parlata.runtime.disk import check_writable, disk_trouble
 
 USAGE = f"""\
 parlata demo                  run the workflow on the shipped sample
@@ -74,6 +75,7 @@ def init(folder: Path) -> None:
 
 
 def _snakemake(arguments: list[str]) -> bool:
+    gc.set_threshold(100_000)  # Importing and planning make many objects, and nearly all of them last.
     from snakemake.cli import args_to_api, parse_args
     from snakemake.exceptions import print_exception
     from snakemake.utils import available_cpu_count
@@ -82,6 +84,7 @@ def _snakemake(arguments: list[str]) -> bool:
 
     try:
         parser, options = parse_args([f"--snakefile={ROOT / 'Snakefile'}", *arguments])
+        check_writable([Path(options.directory or "", ".snakemake")])
         # Snakemake would read it first, and not say which line is wrong.
         project = Path(options.directory or "", PROJECT_FILE)
         for path in options.configfile or filter(Path.exists, [project]):

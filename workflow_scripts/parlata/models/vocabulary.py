@@ -15,10 +15,10 @@ from parlata.errors import ParlataError
 from parlata.io.files import read_json
 from parlata.io.tables import Languages
 from parlata.models.lemmas import Lemmas
+from parlata.models.store.stages import RECORD as RECORD
 from parlata.text.languages import language
 from parlata.text.spelling import Space, respell
 
-RECORD = "training.json"
 UNLINKED = -100
 WordLink = tuple[
     int, int, int, int

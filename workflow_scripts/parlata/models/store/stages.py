@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 from parlata.config.bases import Scratch
 from parlata.config.recipes import Stage
 from parlata.io.files import file_digest, read_json, remove, short_digest, write_lines, written_aside
-from parlata.models.vocabulary import RECORD
 
 log = logging.getLogger(__name__)
+RECORD = "training.json"  # Of a vocabulary, and of a finished model.
 STAGE_RECORD, STAGE_WEIGHTS = "stage.json", "weights.safetensors"
 _CHECKSUM = "weights.sha256"
 

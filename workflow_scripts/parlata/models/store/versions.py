@@ -10,8 +10,8 @@ from typing import Any
 
 from parlata.io.files import read_json, remove, short_digest, write_json, write_lines, written_aside
 from parlata.io.tables import read_header, read_table, write_table
+from parlata.models.store.stages import RECORD
 from parlata.models.store.upgrade import old_checkpoints
-from parlata.models.vocabulary import RECORD
 
 FORMAT = 1
 RESTORED = "restored.txt"
