@@ -70,6 +70,7 @@ rule select_pairs:
     """train.tsv, or train.NAME.tsv for a named training set. removed.tsv adds reason and detail."""
     input:
         source_pairs=expand("{{results}}/{{lang}}/sources/{source}/pairs.tsv", source=corpus.training_sources),
+        corrections=branch(people.takes_suggestions, then="{results}/{lang}/review/corrections.tsv"),
         own_sets=["{results}/{lang}/corpus/{pair}/valid.tsv", "{results}/{lang}/corpus/{pair}/test.tsv"],
         held_out=corpus.held_out_tables,
         documents=expand("{{results}}/{{lang}}/corpus/{pair}/held_out_documents.txt", pair=corpus.pairs),
@@ -139,6 +140,7 @@ rule check_permissions:
         frozen=expand(
             "{{results}}/{{lang}}/corpus/{pair}/{part}.tsv", pair=corpus.pairs, part=["valid", "test"]
         ),
+        corrections=branch(people.has_reviews, then="{results}/{lang}/review/corrections.tsv"),
     output:
         permissions="{results}/{lang}/corpus/permissions.json",
     log:

@@ -32,6 +32,31 @@ rule export_review:
         "../workflow_scripts/run_job.py"
 
 
+rule export_suggestions:
+    """As export_review, for what readers suggested to `parlata serve`. No source's name opens with _."""
+    input:
+        fingerprint=fingerprint(),
+        corrections=branch(people.has_reviews, then="{results}/{lang}/review/corrections.tsv"),
+    output:
+        listing="{results}/{lang}/review/sheets/_suggestions.tsv",
+        notes="{results}/{lang}/review/sheets/_suggestions.json",
+    log:
+        "{results}/logs/{lang}/export_suggestions.log",
+    conda:
+        MAIN_ENV
+    resources:
+        **site.needs(megabytes=1000, minutes=10),
+    params:
+        job=job("people.review.outgoing:export_suggestions"),
+        folder=people.suggestion_folder,
+        files=people.suggestion_files,
+        corpora=lambda w: list(plan.corpora(w).pairs),
+        size=lambda w: plan.entry(w).people.review.pairs,
+        outgoing=lambda w: f"{plan.store(w)}/review/outgoing",
+    script:
+        "../workflow_scripts/run_job.py"
+
+
 rule read_reviews:
     """corrections.tsv: a row for each pair that has a verdict (people/review/verdicts.py)."""
     input:

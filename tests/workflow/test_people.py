@@ -7,8 +7,9 @@ import pytest
 
 import invented
 from parlata.io.files import write_lines
-from parlata.io.tables import read_pairs, read_table
-from speakers import filling
+from parlata.io.tables import Pair, read_pairs, read_table
+from parlata.people.review.suggestions import SuggestionBox
+from speakers import filling, rows_of
 from support import workflow
 
 BOOKS, OUTSIDE = invented.pairs(100, seed=1), invented.pairs(8, seed=2)
@@ -76,6 +77,32 @@ def test_a_returned_review_corrects_training_and_leaves_the_test_set_alone(folde
     shutil.copyfile(sheet, returned)
     os.utime(returned, (0, 0))
     assert "rule clean_pairs" in workflow(folder, f"{CORPUS}/train.tsv", "-n")
+
+
+def test_suggestions_reach_training_only_through_review_and_the_guard(folder):
+    box = SuggestionBox(folder / STORE / "suggestions", "tiny")
+    accepted, fixed, rejected, unjudged = invented.pairs(4, seed=4)
+    leaking = next(read_pairs(folder / CORPUS / "test.tsv"))
+    box.add(("uno", "duo"), f"{accepted.text}\n{fixed.text}", f"{accepted.partner_text} {fixed.partner_text}")
+    for pair in (rejected, unjudged, Pair(leaking.text, NEW.partner_text)):
+        box.add(("duo", "uno"), pair.partner_text, pair.text)
+    box.add(("uno", "eng"), NEW.text, "No corpus has English.")
+    trained = (folder / CORPUS / "train.tsv").read_bytes()
+    assert "1 suggestions are on no sheet" in workflow(folder, "review", f"{CORPUS}/train.tsv")
+    assert (folder / CORPUS / "train.tsv").read_bytes() == trained
+
+    (sheet,) = folder.glob(f"{STORE}/review/outgoing/suggestions.*")
+    with filling(sheet, folder / STORE / "review/returned/a.xlsx") as rows:
+        by_text = {row["Uno (uno)"]: row for row in rows}
+        by_text[accepted.text]["accept"] = by_text[leaking.text]["accept"] = "x"
+        by_text[fixed.text]["fix Uno (uno)"] = "Mended."
+        by_text[rejected.text]["reject"] = "x"
+    said = workflow(folder, "review", "release")
+    added = (row for row in read_table(folder / CORPUS / "train.tsv") if row["source"] == "(suggestions)")
+    assert {(row["uno"], row["duo"]) for row in added} == {accepted.texts, ("Mended.", fixed.partner_text)}
+    assert "withheld, as not marked 'redistributable': books, (suggestions)" in said
+    (sheet,) = folder.glob(f"{STORE}/review/outgoing/suggestions.uno-duo.2.*")
+    assert [row["Uno (uno)"] for row in rows_of(sheet)] == [unjudged.text]
 
 
 def test_ratings_are_read_after_the_results_and_the_system_are_gone(folder):

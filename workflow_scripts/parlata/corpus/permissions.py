@@ -15,6 +15,7 @@ from pydantic import BaseModel
 
 from parlata.io.files import read_json, write_json
 from parlata.io.tables import Pair, extra_columns, read_mono, read_pairs, table_languages
+from parlata.people.review import suggestions
 from parlata.people.review.verdicts import REVIEW, earlier_column
 from parlata.runtime.progress import progress
 from parlata.text.keys import folded
@@ -62,6 +63,7 @@ def check_permissions(
     unaligned: list[Path],
     frozen: list[Path],
     permissions: Path,
+    corrections: Path | None = None,
 ) -> None:
     """`aligned`, `kept` and `unaligned` are the files of each redistributable source that has pairs."""
     sought = {pair.id: pair for table in frozen for pair in read_pairs(table)}
@@ -71,6 +73,8 @@ def check_permissions(
         for id, document in _held(sought, links, mono):
             places[id].setdefault(links.parent.name, document)
 
+    if corrections and suggestions.any_approved(corrections):  # Their readers were asked for no licence.
+        sources = sources | {suggestions.SOURCE: Terms(type="readers' suggestions")}
     checked = Permissions(sources=sources, test_sets=test_sets)
     withheld = [name for name, terms in (*sources.items(), *test_sets.items()) if not terms.redistributable]
     for id, pair in sought.items():

@@ -20,6 +20,7 @@ from parlata.io.tables import (
     read_pairs,
     table_writer,
 )
+from parlata.people.review import suggestions
 from parlata.people.review.verdicts import earlier_column
 from parlata.runtime.progress import progress
 from parlata.text.keys import folded
@@ -65,16 +66,23 @@ def select_pairs(
     train: Path,
     removed: Path,
     notes: Path,
+    corrections: Path | None = None,
 ) -> None:
-    """Each pair of the sources is in `own_sets` (validation and test), in `train` or in `removed`."""
+    """Each pair of the sources is in `own_sets` (validation and test), in `train` or in `removed`.
+
+    Reviewed suggestions join only here. They began as a model's output, which would flatter it in a test set.
+    """
     gate = Gate(held_out, held_out_names, documents)
     drawn = {pair.id for path in own_sets for pair in read_pairs(path)}
-    extra = ["source", *dict.fromkeys(chain.from_iterable(map(extra_columns, source_pairs)))]
+    suggested = list(suggestions.approved(corrections, languages))
+    columns = chain(*map(extra_columns, source_pairs), *(pair.extra for pair in suggested))
+    extra = ["source", *dict.fromkeys(columns)]
+    tables = (read_pairs(path, languages) for path in source_pairs)
     earlier_columns = list(map(earlier_column, languages))
     noted = Notes()
     with pair_sorter(train, removed, languages, extra, noted) as sort:
-        for source, path in zip(source_names, source_pairs, strict=True):
-            for pair in progress(read_pairs(path, languages), f"Guarding {source}", unit=" pairs"):
+        for source, pairs in (*zip(source_names, tables, strict=True), (suggestions.SOURCE, suggested)):
+            for pair in progress(pairs, f"Guarding {source}", unit=" pairs"):
                 pair.extra["source"] = source
                 earlier = filter(None, map(pair.extra.get, earlier_columns))
                 if pair.id in drawn:

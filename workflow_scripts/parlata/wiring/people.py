@@ -1,5 +1,6 @@
 """For rules/people.smk."""
 
+from parlata.people.review import suggestions
 from parlata.people.sheets.folder import digests
 from parlata.wiring import evaluate
 from parlata.wiring.plan import Wildcards, plan
@@ -7,6 +8,19 @@ from parlata.wiring.plan import Wildcards, plan
 
 def has_reviews(w: Wildcards) -> bool:
     return bool(digests(f"{plan.store(w)}/review/returned"))
+
+
+def takes_suggestions(w: Wildcards) -> bool:
+    """A named training set holds only its sources."""
+    return has_reviews(w) and not w.subset
+
+
+def suggestion_folder(w: Wildcards) -> str:
+    return f"{plan.store(w)}/{suggestions.FOLDER}"
+
+
+def suggestion_files(w: Wildcards) -> list[str]:
+    return suggestions.files_of(suggestion_folder(w))
 
 
 def rating_results(w: Wildcards) -> list[str]:

@@ -43,7 +43,8 @@ def exports(w: Language) -> list[str]:
 
 
 def review(w: Language) -> list[str]:
-    return _sheets(w, "review", corpus.paired_sources(w), "no source has pairs")
+    suggested = ["_suggestions"] if people.suggestion_files(w) else []
+    return _sheets(w, "review", corpus.paired_sources(w) + suggested, "no source has pairs")
 
 
 def rating(w: Language) -> list[str]:

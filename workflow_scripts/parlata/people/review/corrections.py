@@ -6,6 +6,7 @@ from pathlib import Path
 
 from parlata.io.notes import Notes
 from parlata.io.tables import Languages, Objection, Pair, read_pairs
+from parlata.people.review import suggestions
 from parlata.people.review.verdicts import ACCEPTED, FIXED, REJECTED, REVIEW, Verdict, earlier_column
 from parlata.text import unmatched
 from parlata.text.keys import folded
@@ -27,6 +28,8 @@ class Corrections:
 
     def __init__(self, verdicts: list[Verdict], source: str, languages: Languages, noted: Notes) -> None:
         self._source, self._languages, self._noted = source, languages, noted
+        # A reader's poor copy of a good pair must not take that pair down with it.
+        verdicts = [verdict for verdict in verdicts if verdict.source != suggestions.SOURCE]
         self._by_id = {verdict.id: verdict for verdict in verdicts}
         # An accepted pair vouches for no other spelling of it, which may be full of debris.
         self._by_key = {_key(v.judged): v for v in verdicts if v.verdict != ACCEPTED}

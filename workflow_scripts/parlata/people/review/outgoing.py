@@ -1,6 +1,7 @@
-"""Export a source's least certain pairs for a speaker to review."""
+"""Export a source's least certain pairs, or readers' suggestions, for a speaker to review."""
 
 import heapq
+import sys
 from collections.abc import Sequence
 from itertools import chain, pairwise
 from pathlib import Path
@@ -10,8 +11,9 @@ from parlata.corpus.mined import number_conflict
 from parlata.io.files import short_digest
 from parlata.io.notes import Notes
 from parlata.io.tables import Languages, Pair, read_pairs, table_languages, write_table
+from parlata.people.review import suggestions
 from parlata.people.review.returned import ACCEPT, COMMENT, FIX, FORMAT, KIND, REJECT, SENT
-from parlata.people.review.verdicts import REVIEW
+from parlata.people.review.verdicts import REVIEW, read_verdicts
 from parlata.people.sheets import ID
 from parlata.people.sheets.outgoing import LONGEST_TEXT, Column, Content, Marked, numbered, write_sheet
 from parlata.runtime.progress import progress
@@ -66,13 +68,53 @@ def export_review(
     if chosen:
         contexts = _neighbours(chosen, aligned)
         _add_running_text(contexts, chosen, shard_sentences)
-        digest = short_digest(*(pair.id for pair in chosen))[:8]
-        path = outgoing / f"{numbered(outgoing, name, digest)}.xlsx"
-        write_sheet(path, _columns(languages), (_row(name, p, contexts[p.id]) for p in chosen), _GUIDE)
-        outgoing.with_name("returned").mkdir(exist_ok=True)
-        sheets.append([str(path), str(len(chosen))])
+        rows = [_row(name, pair, contexts[pair.id]) for pair in chosen]
+        sheets.append(_send(outgoing, name, languages, chosen, rows))
     write_table(listing, ["sheet", "rows"], sheets)
     noted.write(notes)
+
+
+def export_suggestions(
+    folder: Path,
+    files: list[str],
+    corpora: list[Languages],
+    size: int,
+    outgoing: Path,
+    listing: Path,
+    notes: Path,
+    corrections: Path | None = None,
+) -> None:
+    """A sheet for each corpus, with the oldest of readers' suggestions that have no verdict."""
+    noted, sheets = Notes(), []
+    waiting = sorted((suggestions.read_suggestion(folder / name) for name in files), key=lambda one: one.day)
+    for languages in corpora:
+        judged = {verdict.id for verdict in read_verdicts(corrections, languages)}
+        own = [one for one in waiting if {one.source, one.target} == set(languages)]
+        waiting = [one for one in waiting if {one.source, one.target} != set(languages)]
+        pairs = {pair.id: pair for one in own for pair in one.pairs(languages)}
+        for id in pairs:
+            noted.count("pairs", "reviewed" if id in judged else "unreviewed")
+        if chosen := [pair for id, pair in pairs.items() if id not in judged][:size]:
+            rows = [_row(suggestions.SOURCE, pair, [["", ""]] * 2) for pair in chosen]
+            sheets.append(_send(outgoing, f"suggestions.{'-'.join(languages)}", languages, chosen, rows))
+    if waiting:
+        noted.warnings.append(
+            f"{len(waiting)} suggestions are on no sheet: no source has their two languages."
+        )
+        print(noted.warnings[-1], file=sys.stderr)
+    write_table(listing, ["sheet", "rows"], sheets)
+    noted.write(notes)
+
+
+def _send(
+    outgoing: Path, label: str, languages: Languages, pairs: list[Pair], rows: list[list[Content]]
+) -> list[str]:
+    """Write a sheet, and give its row of the listing."""
+    digest = short_digest(*(pair.id for pair in pairs))[:8]
+    path = outgoing / f"{numbered(outgoing, label, digest)}.xlsx"
+    write_sheet(path, _columns(languages), rows, _GUIDE)
+    outgoing.with_name("returned").mkdir(exist_ok=True)
+    return [str(path), str(len(rows))]
 
 
 def _columns(languages: Languages) -> list[Column]:
