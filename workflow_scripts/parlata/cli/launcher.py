@@ -16,6 +16,7 @@ parlata init [FOLDER]         write a starter project
 parlata TARGET... [OPTIONS]   build a language, all, corpus, fetch, or any result's path
 parlata models --help         list, restore or delete trained models
 parlata translate --help      translate text or a document with a model
+parlata serve MODEL           give a model a web page
 
 The config is {PROJECT_FILE} in the working directory, or --configfile FILE, or else the shipped one.
 Every Snakemake option works, after the targets; `parlata all --help` lists them."""
@@ -38,6 +39,10 @@ def main() -> None:
                 from parlata.documents import command  # Slow, so only when needed.
 
                 command.main(arguments)
+            case ["serve", *arguments]:
+                from parlata.server import command as serving
+
+                serving.main(arguments)
             case ["models", *arguments]:
                 from parlata.cli import models
 

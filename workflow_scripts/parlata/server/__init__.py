@@ -1,0 +1,1 @@
+"""`parlata serve`: a model behind one page and LibreTranslate's API."""
