@@ -1,5 +1,8 @@
 # Recipes that every config can name under `models`. What each is for: docs/recipes.md. Keys: config/README.md.
 
+# The baseline that a network must beat, and the best model for a few hundred pairs.
+phrases: {phrases: {}}
+
 # For a machine without a GPU.
 small:
   base: {width: 128, feed_forward: 384, dropout: 0}

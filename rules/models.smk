@@ -99,9 +99,37 @@ rule train_stage:
         "../workflow_scripts/run_job.py"
 
 
-rule finish_model:
-    """A folder that transformers loads, with ctranslate2/, training.json and the card, README.md."""
+rule learn_phrases:
+    """An .npz file for each language and each direction; phrases.json has the data's counts and the weights."""
     input:
+        tables=lambda w: list(models.model(w).phrase_corpora),
+        mono=branch(
+            lambda w: models.model(w).recipe.phrases.monolingual > 0, then="{results}/{lang}/corpus/mono.tsv"
+        ),
+        packs=lambda w: spelling_packs(*models.model(w).start["spelling"]),
+    output:
+        folder=directory("{results}/{lang}/training/phrases/{model}"),
+    log:
+        "{results}/logs/{lang}/learn_phrases/{model}.log",
+    benchmark:
+        "{results}/logs/{lang}/learn_phrases/{model}.benchmark.tsv"
+    conda:
+        MAIN_ENV
+    resources:
+        **site.needs(megabytes=4000, minutes=30),
+    params:
+        job=job("models.phrases.train:learn_phrases"),
+        corpora=lambda w: [list(one) for one in models.model(w).phrase_corpora.values()],
+        monolingual=lambda w: models.model(w).recipe.phrases.monolingual,
+        spelling=lambda w: models.model(w).start["spelling"],
+    script:
+        "../workflow_scripts/run_job.py"
+
+
+rule finish_model:
+    """training.json and the card, README.md; a network for transformers and in ctranslate2/; phrases/."""
+    input:
+        phrases=models.phrases,
         vocabulary=models.vocabulary,
         stages=expand("{{results}}/{{lang}}/training/stages/{step}", step=models.stages),
         located=models.located,
@@ -241,10 +269,13 @@ rule translate_test_set:
 
 
 rule export_model:
-    """The model again, with its scores and its sources' licences in the card."""
+    """The model again, with the report's verdict, its scores and its sources' licences in the card."""
     input:
         model="{results}/{lang}/models/{model}",
         scores="{results}/{lang}/scores.tsv",
+        comparisons="{results}/{lang}/comparisons.tsv",
+        forgetting="{results}/{lang}/forgetting.tsv",
+        score_notes=expand("{{results}}/{{lang}}/scores/{task}.json", task=scoring.task_names),
         permissions="{results}/{lang}/corpus/permissions.json",
         tables=lambda w: list(plan.corpora(w).training_tables(None).values()),
         mono="{results}/{lang}/corpus/mono.tsv",
@@ -259,7 +290,8 @@ rule export_model:
     resources:
         **site.needs(megabytes=500, minutes=5, grouped=True),
     params:
-        job=job("models.card:export_model"),
+        job=job("report.export:export_model"),
+        beam=lambda w: models.model(w).recipe.beam,
         is_trial=lambda w: bool(plan.config(w).max_steps),
     script:
         "../workflow_scripts/run_job.py"

@@ -181,5 +181,5 @@ class Project:
 
     def finish(self):
         folder = self.folder / f"model{len(self.stages)}"
-        finish_model("model", self.recipe, self.vocabulary, self.stages, folder, self.located)
+        finish_model("model", self.recipe, self.stages, folder, self.vocabulary, self.located)
         return folder

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import toy_jobs
 
-_IMPORTED = ("snakemake.script", "parlata.runtime.job", "parlata.models.train", "parlata.models.finish")
+_IMPORTED = ("snakemake.script", "parlata.runtime.job", "parlata.models.train", "parlata.models.saving")
 # Every Python runs this first. If it was started for a job, it hands that over and ends as it does.
 _HAND_OVER = """
 import sys

@@ -83,12 +83,15 @@ def speed(scratch, count):
     model = on_device(AutoModelForSeq2SeqLM.from_pretrained(scratch))
     write_json(scratch / RECORD, {"tokens": {}, "recipe": {}, "parameters": model.num_parameters()})
     decoder = Decoder(scratch, os.cpu_count())
-    held = decoder._translator = Held(decoder._translator)
+    held = decoder.network._translator = Held(decoder.network._translator)
     sentences = [split_sentences(source, DIRECTION[0])[0] for source, _ in seed_pairs()[:count]]
     _, seconds = timed(lambda: decoder.translate(sentences, DIRECTION, BEAM))
-    examples = decoder.vocabulary.encode([TextPair(sentence, "", DIRECTION) for sentence in sentences])
+    examples = decoder.network.vocabulary.encode(
+        [TextPair(sentence, "", DIRECTION) for sentence in sentences]
+    )
     lengths = {
-        tuple(one.source): held.lengths[tuple(decoder.vocabulary.tokens(one.source))] for one in examples
+        tuple(one.source): held.lengths[tuple(decoder.network.vocabulary.tokens(one.source))]
+        for one in examples
     }
     _, stock_seconds = timed(lambda: generate(model, examples, lengths))
     tokens = sum(lengths[tuple(example.source)] for example in examples)
@@ -100,7 +103,7 @@ def quality(folder, direction, count=200):
     pairs = [pair for pair in zip(*files, strict=True) if len(split_sentences(pair[0], direction[0])) == 1]
     sources, references = zip(*pairs[: int(count)], strict=True)
     decoder = Decoder(folder, os.cpu_count())
-    vocabulary, model = decoder.vocabulary, on_device(AutoModelForSeq2SeqLM.from_pretrained(folder))
+    vocabulary, model = decoder.network.vocabulary, on_device(AutoModelForSeq2SeqLM.from_pretrained(folder))
     ours, seconds = timed(lambda: decoder.translate(sources, direction, BEAM))
     examples = vocabulary.encode(
         [TextPair(text, "", direction) for text in vocabulary.spelled(sources, direction[0])]

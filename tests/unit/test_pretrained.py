@@ -148,10 +148,13 @@ def test_zero_shot_writes_the_language_that_is_asked_for(nllb, tmp_path):
     decoder, made = Decoder(folder, 1), pairs(("scn", "eng"), 20, seed=9, end=".")
     sides = dict(zip(("scn", "eng"), zip(*(pair.texts for pair in made), strict=True), strict=True))
     for source, target in (("scn", "eng"), ("eng", "scn")):
-        (example,) = decoder.vocabulary.encode([TextPair("a </s> ita_Latn", "b", (source, target))])
-        tokens = decoder.vocabulary.tokens(example.source)
+        (example,) = decoder.network.vocabulary.encode([TextPair("a </s> ita_Latn", "b", (source, target))])
+        tokens = decoder.network.vocabulary.tokens(example.source)
         assert (tokens[0], tokens.index("</s>")) == (f"{source}_Latn", len(tokens) - 1)
-        assert "ita_Latn" not in tokens and decoder.vocabulary.tokens(example.target)[0] == f"{target}_Latn"
+        assert (
+            "ita_Latn" not in tokens
+            and decoder.network.vocabulary.tokens(example.target)[0] == f"{target}_Latn"
+        )
         outputs = decoder.translate(sides[source], (source, target), 2)
         assert CHRF().corpus_score(outputs, [sides[target]]).score > 80
     with pytest.raises(ParlataError, match="no token 'pms_Latn'"):

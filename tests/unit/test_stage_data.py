@@ -19,9 +19,10 @@ from parlata.models import back_translation
 from parlata.models.data.phrases import Patchwork, phrase_pairs, with_links
 from parlata.models.data.sample import sentences_in
 from parlata.models.data.schedule import MASK, Dataset, Schedule, batched, bucketed
-from parlata.models.decoder import Decoder, halves
+from parlata.models.decoder import Decoder
 from parlata.models.network.dropout import dropout
 from parlata.models.network.packing import pack
+from parlata.models.network_decoder import halves
 from parlata.models.synthetic import fault, select_synthetic
 from parlata.models.vocabulary import Example, TextPair, Vocabulary
 

@@ -237,9 +237,9 @@ def test_lemma_factors_reach_training_and_decoding_alike(tmp_path):
     project = Project(tmp_path, SHAPE | {"vocabulary": 120}, lemmas=tmp_path / "lemmas.json")
     project.train(learning_rate=0.01)
     decoder = Decoder(project.finish(), 1)
-    (example,) = decoder.vocabulary.encode([TextPair("vëlp alba casa!", "volpe", LANGUAGES)])
+    (example,) = decoder.network.vocabulary.encode([TextPair("vëlp alba casa!", "volpe", LANGUAGES)])
     pieces = dict.fromkeys((0, 1, 2), "")
-    for token, lemma in zip(decoder.vocabulary.tokens(example.source), example.lemmas, strict=True):
+    for token, lemma in zip(decoder.network.vocabulary.tokens(example.source), example.lemmas, strict=True):
         pieces[lemma] += token
     assert pieces == {0: "pms_Latn▁alba!</s>", 1: "▁vëlp", 2: "▁casa"}
     network = open_network(project.vocabulary, None, project.stages, 0, None).eval()

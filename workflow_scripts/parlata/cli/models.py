@@ -169,7 +169,7 @@ def _row(lang: str, shelf: Shelf, version: Version, state: str) -> tuple[str, ..
         f"{version.trained:%Y-%m-%d %H:%M}",
         version.data_hash,
         f"{stages[-1]['pairs']:,}",
-        f"{sum(stage['curve'][-1]['step'] for stage in stages):,}",
+        f"{sum(stage['curve'][-1]['step'] for stage in stages if stage['curve']):,}",
         f"{sum(file.stat().st_size for file in files_under(version.folder)) / 1e6:,.1f}",
         state,
         ", ".join(scores.values()) or "not scored",

@@ -39,8 +39,8 @@ def wrong_references(recipes: Mapping[str, Recipe]) -> Iterator[str]:
 def wrong_settings(recipes: Mapping[str, Recipe]) -> Iterator[str]:
     """For completed recipes."""
     for name, recipe in recipes.items():
-        if isinstance(recipe.base, Scratch) and not recipe.stages:
-            yield f"recipes.{name}.stages: a model from scratch needs at least one."
+        if isinstance(recipe.base, Scratch) and not recipe.readings:
+            yield f"recipes.{name}.stages: a model from scratch needs at least one, or 'phrases'."
         if isinstance(recipe.base, Scratch) and recipe.stages and recipe.stages[0].lora:
             yield f"recipes.{name}.stages.0.lora: an adapter needs trained weights. Name a pretrained 'base'."
         for helper in helpers(recipe):
@@ -70,7 +70,7 @@ def lacks(
         for key, wanted in (("words", recipe.base.desinence_bias), ("lemmas", recipe.base.lemma_factors)):
             if wanted and not getattr(entry.lexicon, key):
                 yield f"the recipe '{name}' needs 'lexicon.{key}'."
-    for stage in recipe.stages:
+    for stage in recipe.readings:
         for data in stage.all_data():
             wanted_set = getattr(data, "training_set", None)
             if wanted_set and wanted_set not in entry.training_sets:

@@ -85,6 +85,17 @@ class Stage(Settings):
         return self.data or [ParallelData(type="parallel", training_set=self.training_set)]
 
 
+class Phrases(Settings):
+    """A phrase-based model, which learns both directions of each corpus."""
+
+    training_set: Name | None = None
+    """One of the language's `training_sets`. By default, all its sources."""
+    limit: int = Field(30_000, ge=1)
+    """Take a fixed random sample of this many pairs from each corpus."""
+    monolingual: int = Field(50_000, ge=0)
+    """Its language models also read a fixed random sample of this many sentences in each language."""
+
+
 class Recipe(Settings):
     """How to make a model."""
 
@@ -94,6 +105,8 @@ class Recipe(Settings):
     """The model to start from."""
     stages: list[Stage] = Field(default_factory=list)
     """Stages, each continuing from the best weights of the one before. A pretrained base needs none."""
+    phrases: Phrases | None = None
+    """With no stages and no pretrained base: the model is phrase-based, and has no network."""
     spelling: Literal["raw", "std", "full", "tokenized"] | None = None
     """The spelling that the model reads and writes. By default, what each language's pack says."""
     seed: int = Field(13, ge=0)
@@ -105,6 +118,17 @@ class Recipe(Settings):
     log-probability for every lower-case word that the training text lacks."""
     longest_input: int = Field(400, ge=8, le=1000)
     """A sentence of more tokens is translated in parts, cut at punctuation where possible."""
+
+    @property
+    def has_network(self) -> bool:
+        return bool(self.stages) or not (self.phrases and isinstance(self.base, Scratch))
+
+    @property
+    def readings(self) -> list[Stage]:
+        """Its stages or, for phrases alone, one that names their data."""
+        if self.has_network or not self.phrases:
+            return self.stages
+        return [Stage(training_set=self.phrases.training_set)]
 
     def following(self, earlier: "Recipe") -> "Recipe":
         own = {key: getattr(self, key) for key in self.model_fields_set}

@@ -1,208 +1,132 @@
-"""Translate and score with a finished model, on CTranslate2."""
+"""Translate and score with a finished model of any kind."""
 
-import ctypes
 import logging
-import math
-import sysconfig
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from collections import Counter
+from collections.abc import Sequence
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
-import ctranslate2
+from rapidfuzz.distance import Levenshtein
 
 from parlata.errors import ParlataError
 from parlata.io.files import read_json, write_lines
 from parlata.io.tables import Languages, read_sources
-from parlata.models.known_words import WORDS_FILE, KnownWords
+from parlata.models.loading import loading
+from parlata.models.phrases import PHRASES
 from parlata.models.protection import ProtectedLine, numbers_lost
-from parlata.models.vocabulary import RECORD, Example, TextPair, Vocabulary
+from parlata.models.vocabulary import RECORD
 from parlata.runtime.progress import progress
 from parlata.text.sentences import join_sentences, split_sentences
+from parlata.text.spelling import respell
 from parlata.text.tidy import tidy
 
+if TYPE_CHECKING:
+    from parlata.models.network_decoder import NetworkDecoder
+    from parlata.models.phrases.model import PhraseModel
+
 log = logging.getLogger(__name__)
-_BATCH_TOKENS = {"cpu": 1500, "cuda": 3000}
-_MOST_IN_A_BATCH = 64
-_LONGEST_INPUT = 400
-_LARGE = 20_000_000  # Weights. Smaller models gain little from quantising, and lose more.
+_PHRASE_BEAM = 5  # Times a network's: a hypothesis costs next to nothing.
 
 
 class Decoder:
+    """A model has a network, or phrases, or both."""
+
     def __init__(self, folder: Path, threads: int) -> None:
         if not folder.is_dir():
             raise ParlataError(f"{folder} is not a folder. Models are in results/LANGUAGE/models/.")
-        if not (folder / RECORD).exists() or not (folder / "ctranslate2").is_dir():
-            raise ParlataError(f"{folder} is not a finished model: it lacks {RECORD} or ctranslate2/.")
-        with _loading(folder):
-            self.vocabulary = Vocabulary.of_folder(folder)
-        self._device = "cuda" if ctranslate2.get_cuda_device_count() else "cpu"
-        if self._device == "cuda":
-            # CTranslate2 is built for CUDA 12, whatever torch brings, and does not look in this package.
-            for library in Path(sysconfig.get_path("platlib")).glob("nvidia/cublas/lib/libcublas.so.12"):
-                ctypes.CDLL(str(library), ctypes.RTLD_GLOBAL)
-        record = read_json(folder / RECORD)
-        self._longest_input = record["recipe"].get("longest_input", _LONGEST_INPUT)
-        self._word_penalty = record["recipe"].get("unseen_word_penalty", 0)
-        # An export lacks the list if it would give withheld text away.
-        self._words = KnownWords(folder) if self._word_penalty and (folder / WORDS_FILE).exists() else None
-        precision = "float32"
-        if record["parameters"] > _LARGE:
-            supported = ctranslate2.get_supported_compute_types(self._device)
-            # T5 overflows float16.
-            half = "bfloat16" if self.vocabulary.conventions.prefix else "float16"
-            precision = next(name for name in (half, "int8_float32", "float32") if name in supported)
-        log.info("Decoding on %s in %s", self._device, precision)
-        # A batch for each core is faster than all cores on one batch.
-        self._workers = threads if self._device == "cpu" else 1
-        with _loading(folder / "ctranslate2" / "model.bin"):
-            self._translator = ctranslate2.Translator(
-                str(folder / "ctranslate2"),
-                device=self._device,
-                compute_type=precision,
-                inter_threads=self._workers,
-                intra_threads=1,
+        has_network, has_phrases = ((folder / name).is_dir() for name in ("ctranslate2", PHRASES))
+        if not (folder / RECORD).exists() or not (has_network or has_phrases):
+            raise ParlataError(
+                f"{folder} is not a finished model: it lacks {RECORD}, or both ctranslate2/ and {PHRASES}/."
             )
+        with loading(folder):
+            self._spelling = read_json(folder / RECORD).get("spelling", {})
+        self.network = _network(folder, threads) if has_network else None
+        self.phrases = _phrase_model(folder / PHRASES) if has_phrases else None
 
     def translate(self, lines: Sequence[str], direction: Languages, beam: int) -> list[str]:
         """One line for each line, with its addresses, numbers, tags and the like unchanged."""
-        for code in direction:  # An unknown language is an error, even with no text.
-            self.vocabulary.openings((code, code))
+        self._check(direction)
         tidied = list(map(tidy, lines))
-        lacking = set(self.vocabulary.lacking([*tidied, *map(str.lower, tidied)], direction[0]))
+        lacking = set(self.lacking([*tidied, *map(str.lower, tidied)], direction[0]))
         if letters := sorted(one for one in lacking if one.isalpha() and one.lower() in lacking):
             log.warning("Words with letters that the model lacks are copied: %s", " ".join(letters[:20]))
-        is_name = partial(self._words.is_name, language=direction[0]) if self._words else lambda word: False
+        is_name = partial(self._is_name, language=direction[0])
         protected = [ProtectedLine(line, lacking, is_name) for line in tidied]
         outputs = self._translate_plain([line.text for line in protected], direction, beam)
         return [tidy(line.restore(output)) for line, output in zip(protected, outputs, strict=True)]
 
-    def _translate_plain(self, lines: list[str], direction: Languages, beam: int) -> list[str]:
-        """Models drop all but a line's first sentence, so each goes alone."""
-        sentences = [split_sentences(line, direction[0]) for line in lines]
-        spelled = self.vocabulary.spelled([one for line in sentences for one in line], direction[0])
-        parts = [list(self._parts(sentence, direction)) for sentence in spelled]
-        flat = [part for sentence in parts for part in sentence]
-        search = partial(self._search, language=direction[1], beam=beam)
-        guesses = self._in_batches([example for _, example in flat], search, "Translating")
-        # The best guess of those that keep most of the numbers.
-        outputs = (
-            min(own, key=partial(numbers_lost, text)) for (text, _), own in zip(flat, guesses, strict=True)
-        )
-        joined = (join_sentences(islice(outputs, len(sentence))) for sentence in parts)
-        return [tidy(join_sentences(islice(joined, len(line)))) for line in sentences]
-
     def score(self, sources: Sequence[str], targets: Sequence[str], direction: Languages) -> list[float]:
-        """Each target's negative log-probability for a token, given its source: lower is better."""
-        sides = map(self.vocabulary.spelled, (sources, targets), direction)
-        texts = [TextPair(source, target, direction) for source, target in zip(*sides, strict=True)]
-        forced = len(self.vocabulary.openings(direction)[1])
+        """For each target, given its source; lower is better.
 
-        def of_batch(batch: list[Example]) -> list[float]:
-            results = self._translator.score_batch(
-                list(map(self._source_tokens, batch)),
-                [self.vocabulary.tokens(example.target[:-1]) for example in batch],
-                max_input_length=1000,
-                max_batch_size=200,  # Every token's logits are held at once.
-                batch_type="tokens",
-            )
-            return [-sum(found.log_probs[forced:]) / len(found.log_probs[forced:]) for found in results]
+        A network gives the negative log-probability for a token. Phrases give the share of the letters in
+        which their own translation differs.
+        """
+        wanted = self._spelled(targets, direction[1])
+        if self.network:
+            return self.network.score(self._spelled(sources, direction[0]), wanted, direction)
+        return list(map(Levenshtein.normalized_distance, self.translate(sources, direction, 1), wanted))
 
-        return self._in_batches(self.vocabulary.encode(texts), of_batch, "Scoring")
-
-    def _parts(self, sentence: str, direction: Languages) -> Iterator[tuple[str, Example]]:
-        """A sentence that is too long for the model goes in parts, rather than being cut off."""
-        (example,) = self.vocabulary.encode([TextPair(sentence, "", direction)])
-        if len(example.source) <= self._longest_input or (
-            " " not in sentence and len(example.source) <= _LONGEST_INPUT
-        ):
-            yield sentence, example
-        else:
-            for part in halves(sentence):
-                yield from self._parts(part, direction)
-
-    def _in_batches(self, examples: list[Example], work: Callable[[Any], list[Any]], label: str) -> list[Any]:
-        """Batches of similar lengths, longest first, so that the cores finish together."""
-        order = sorted(range(len(examples)), key=lambda index: -len(examples[index].source))
-        batches = []
-        remaining = [examples[index] for index in order]
-        at, most = 0, min(_MOST_IN_A_BATCH, math.ceil(len(examples) / self._workers))
-        while at < len(remaining):
-            size = min(most, max(1, _BATCH_TOKENS[self._device] // len(remaining[at].source)))
-            batches.append(remaining[at : at + size])
-            at += size
-        with ThreadPoolExecutor(self._workers) as pool:
-            done = progress(pool.map(work, batches), label, total=len(batches))
-            results = dict(zip(order, (result for batch in done for result in batch), strict=True))
-        return [results[index] for index in range(len(examples))]
-
-    def _search(self, batch: list[Example], language: str, beam: int) -> list[list[str]]:
-        prefixes = [self.vocabulary.tokens(example.target[:-1]) for example in batch]
-        results = self._translator.translate_batch(
-            list(map(self._source_tokens, batch)),
-            target_prefix=prefixes if prefixes[0] else None,
-            beam_size=2 * beam if self._words else beam,
-            num_hypotheses=2 * beam if self._words else beam,
-            return_scores=True,
-            disable_unk=True,
-            max_input_length=0,
-            min_decoding_length=1 + len(prefixes[0]),
-            max_decoding_length=_output_limit(batch[0]) + len(prefixes[0]),
+    def lacking(self, texts: Sequence[str], language: str) -> Counter[str]:
+        """The characters of these texts that the model cannot read."""
+        if self.network:
+            return self.network.vocabulary.lacking(texts, language)
+        assert self.phrases
+        known = self.phrases.languages[language].letters
+        return Counter(
+            one for one in "".join(self._spelled(texts, language)) if one.isalpha() and one not in known
         )
-        return [
-            self._ranked(result, example, language) for example, result in zip(batch, results, strict=True)
-        ]
 
-    def _ranked(self, result: ctranslate2.TranslationResult, example: Example, language: str) -> list[str]:
-        # Each is held to its own limit, so that a runaway output does not depend on its batch.
-        texts = [self.vocabulary.decode(tokens[: _output_limit(example)]) for tokens in result.hypotheses]
-        if not self._words:
-            return texts
-        scores = [
-            score - self._word_penalty * self._words.unseen(text, language) / len(tokens)
-            for score, text, tokens in zip(result.scores, texts, result.hypotheses, strict=True)
-        ]
-        return [texts[index] for index in sorted(range(len(texts)), key=lambda index: -scores[index])]
+    def _check(self, direction: Languages) -> None:
+        """An unknown language is an error, even with no text."""
+        if self.network:
+            for code in direction:
+                self.network.vocabulary.openings((code, code))
+        elif self.phrases:
+            self.phrases.translator(direction)
 
-    def _source_tokens(self, example: Example) -> list[str]:
-        tokens = self.vocabulary.tokens(example.source)
-        if not example.lemmas:
-            return tokens
-        return [f"{token}\uffe8{lemma}" for token, lemma in zip(tokens, example.lemmas, strict=True)]
+    def _is_name(self, word: str, language: str) -> bool:
+        if self.phrases and language in self.phrases.languages:
+            return self.phrases.languages[language].is_name(word)
+        return bool(self.network and self.network.words and self.network.words.is_name(word, language))
 
+    def _spelled(self, texts: Sequence[str], language: str) -> list[str]:
+        return respell(texts, language, self._spelling.get(language, "raw"))
 
-@contextmanager
-def _loading(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:  # The tokenizers library raises nothing narrower.
-        raise ParlataError(
-            f"{path} cannot be loaded: {error}\nIf a file was cut short, copy or export the model again."
-        ) from error
+    def _translate_plain(self, lines: list[str], direction: Languages, beam: int) -> list[str]:
+        """Networks drop all but a line's first sentence, so each goes alone."""
+        sentences = [split_sentences(line, direction[0]) for line in lines]
+        spelled = self._spelled([one for line in sentences for one in line], direction[0])
+        translated = iter(self._translate_sentences(spelled, direction, beam))
+        return [tidy(join_sentences(islice(translated, len(line)))) for line in sentences]
 
-
-def halves(sentence: str) -> tuple[str, str]:
-    """Cut near the middle: best after punctuation, then between a long word and a short one, which leads."""
-    words = sentence.split(" ")
-    if len(words) == 1:
-        return sentence[: len(sentence) // 2], sentence[len(sentence) // 2 :]
-
-    def cost(at: int) -> float:
-        before, after = words[at - 1], words[at]
-        is_pause = before[-1] in ",;:)" or after[0] == "("
-        harm = 0 if is_pause else 0.2 if len(before) > 3 >= len(after) else 0.35 if len(before) > 3 else 0.5
-        return harm + abs(at / len(words) - 0.5)
-
-    at = min(range(1, len(words)), key=cost)
-    return " ".join(words[:at]), " ".join(words[at:])
+    def _translate_sentences(self, sentences: list[str], direction: Languages, beam: int) -> list[str]:
+        if not self.network:
+            assert self.phrases
+            translator = self.phrases.translator(direction)
+            lattices = map(translator.sentence, progress(sentences, "Translating"))
+            return [translator.guesses(one, _PHRASE_BEAM * beam).texts[0] for one in lattices]
+        parts = [list(self.network.parts(sentence, direction)) for sentence in sentences]
+        flat = [part for sentence in parts for part in sentence]
+        guesses = self.network.guesses(flat, direction, beam)
+        # The best guess of those that keep most of the numbers.
+        outputs = (min(own, key=partial(numbers_lost, text)) for text, own in zip(flat, guesses, strict=True))
+        return [join_sentences(islice(outputs, len(sentence))) for sentence in parts]
 
 
-def _output_limit(example: Example) -> int:
-    """A vocabulary made for other languages can need three pieces for each of the source's."""
-    return min(1000, 3 * len(example.source) + 10)
+def _network(folder: Path, threads: int) -> "NetworkDecoder":
+    from parlata.models.network_decoder import NetworkDecoder  # Each kind's libraries take a second to load.
+
+    return NetworkDecoder(folder, threads)
+
+
+def _phrase_model(folder: Path) -> "PhraseModel":
+    from parlata.models.phrases.model import PhraseModel
+
+    with loading(folder):
+        return PhraseModel.read(folder)
 
 
 def translate_test_set(

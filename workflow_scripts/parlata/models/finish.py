@@ -1,70 +1,36 @@
-"""Make a model folder that transformers and CTranslate2 load."""
+"""Make a model's folder from its network, its phrases, or both."""
 
 import shutil
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from ctranslate2.converters import TransformersConverter
-from ctranslate2.specs.common_spec import EmbeddingsMerge, EmbeddingsSpec
-from safetensors.torch import save_file
-
 from parlata.io.files import read_json, write_json
 from parlata.models.card import write_card
-from parlata.models.known_words import WORDS_FILE
-from parlata.models.network.network import Network
-from parlata.models.start import open_network
-from parlata.models.store.stages import STAGE_RECORD
+from parlata.models.phrases import PHRASES, PHRASES_RECORD
 from parlata.models.vocabulary import RECORD
 
-FORMAT = 2
-_ONLY_FOR_TRAINING = ("first_added_row", "rows_from", "shape")
+FORMAT = 3
 
 
 def finish_model(
     name: str,
     recipe: dict[str, Any],
-    vocabulary: Path,
     stages: list[Path],
     folder: Path,
+    vocabulary: Path | None = None,
     located: Path | None = None,
+    phrases: Path | None = None,
 ) -> None:
-    """Adapters are merged into the base's float32 weights, whatever precision trained them."""
-    network = open_network(vocabulary, located, stages, recipe["seed"], None)
-    # The corpus's words go out only with a model that needs them: in lower-cased text they include names.
-    unneeded = [] if recipe.get("unseen_word_penalty") else [WORDS_FILE]
-    shutil.copytree(vocabulary, folder, ignore=shutil.ignore_patterns(".*", *unneeded))
-    network.model.save_pretrained(folder)
-    if network.lemmas is not None:
-        save_file({"embeddings": network.lemmas.detach()}, folder / "lemmas.safetensors")
-    record = {
-        "format": FORMAT,
-        "name": name,
-        **{key: value for key, value in read_json(folder / RECORD).items() if key not in _ONLY_FOR_TRAINING},
-        "parameters": network.model.num_parameters(),
-        "recipe": recipe,
-        "stages": [read_json(stage / STAGE_RECORD) for stage in stages],
-    }
-    _Converter(folder, network).convert(str(folder / "ctranslate2"))
+    record: dict[str, Any] = {"format": FORMAT, "name": name, "recipe": recipe}
+    if vocabulary:
+        from parlata.models.saving import save_network  # Phrases alone need no torch.
+
+        record |= save_network(recipe, vocabulary, stages, folder, located)
+    if phrases:
+        shutil.copytree(phrases, folder / PHRASES, ignore=shutil.ignore_patterns(".*"))
+        record["phrases"] = learned = read_json(phrases / PHRASES_RECORD)
+        if not vocabulary:  # Learning them is then the model's one stage.
+            record |= {"base": None, "parameters": 0, "stages": [learned], "spelling": learned["spelling"]}
+            record["tokens"] = {code: code for code in learned["spelling"]}
     write_json(folder / RECORD, record)
     write_card(folder, record)
-
-
-class _Converter(TransformersConverter):
-    """Converts the model in memory, rather than a second copy, and adds its lemmas as a source feature."""
-
-    def __init__(self, folder: Path, network: Network) -> None:
-        super().__init__(str(folder))
-        self._network = network
-
-    def load_model(self, *_: Any, **__: Any) -> Any:
-        return self._network.model
-
-    def _load(self) -> Any:
-        spec = super()._load()
-        if (lemmas := self._network.lemmas) is not None:
-            spec.encoder.embeddings.append(EmbeddingsSpec())
-            spec.encoder.embeddings[-1].weight = lemmas.detach()
-            spec.encoder.embeddings_merge = np.int8(EmbeddingsMerge.ADD)
-            spec.register_source_vocabulary([*map(str, range(len(lemmas)))])
-        return spec

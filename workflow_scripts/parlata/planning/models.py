@@ -15,7 +15,7 @@ from parlata.config import recipe_checks
 from parlata.config.bases import Pretrained
 from parlata.config.project import Config
 from parlata.config.recipes import Recipe, Stage
-from parlata.config.stage_data import BackTranslation, Denoising, StageData
+from parlata.config.stage_data import BackTranslation, Denoising, ParallelData, StageData
 from parlata.io.files import short_digest
 from parlata.io.tables import Languages
 from parlata.planning.corpora import Corpora
@@ -62,6 +62,13 @@ class Table(NamedTuple):
     direction: Languages
 
 
+class PhraseCorpus(NamedTuple):
+    """How phrases are learned from one table of pairs."""
+
+    limit: int
+    without: list[str]  # Sources.
+
+
 class Model:
     def __init__(self, name: str, recipe: Recipe, models: "Models") -> None:
         self.name, self.recipe, self._models, self._corpora = name, recipe, models, models.corpora
@@ -105,7 +112,7 @@ class Model:
 
     @cached_property
     def trained(self) -> list[Languages]:
-        parts = self.parts(*self.recipe.stages)
+        parts = self.parts(*self.recipe.readings)
         return [*dict.fromkeys(direction for data, direction in parts if not isinstance(data, Denoising))]
 
     @cached_property
@@ -132,6 +139,23 @@ class Model:
         return bool(self.pretrained) or any(data.type != "parallel" for data, _ in parts)
 
     @cached_property
+    def phrase_corpora(self) -> dict[str, PhraseCorpus]:
+        """By table. Empty for a model with no phrases."""
+        found: dict[str, PhraseCorpus] = {}
+        if (settings := self.recipe.phrases) and not self.recipe.has_network:
+            for data, direction in self.parts(*self.recipe.readings):
+                if isinstance(data, ParallelData):
+                    limit = min(settings.limit, data.limit or settings.limit)
+                    without = [source for source, weight in data.weights.items() if not weight]
+                    found.setdefault(self._table(data, direction), PhraseCorpus(limit, without))
+        return found
+
+    @cached_property
+    def phrases_key(self) -> str:
+        monolingual = self.recipe.phrases and self.recipe.phrases.monolingual
+        return _key(self.phrase_corpora, monolingual, self.start["spelling"])
+
+    @cached_property
     def keys(self) -> list[str]:
         """The vocabulary's, and then each stage's."""
         # Without the results folder and the languages, so that neither a move nor a test set changes them.
@@ -146,7 +170,11 @@ class Model:
     @property
     def steps(self) -> list[str]:
         """The vocabulary's name, and then each stage's."""
-        return [self._models.names[key] for key in self.keys]
+        return [self._models.names[key] for key in self.keys if self.recipe.has_network]
+
+    @property
+    def phrases_step(self) -> str | None:
+        return self._models.names[self.phrases_key] if self.phrase_corpora else None
 
     @cached_property
     def billions(self) -> float:
@@ -201,7 +229,9 @@ class Models:
         """Each step's name by its key."""
         names: dict[str, str] = {}
         for model in self._all.values():
-            for number, key in enumerate(model.keys):
+            if model.phrase_corpora:
+                names.setdefault(model.phrases_key, model.name)
+            for number, key in enumerate(model.keys if model.recipe.has_network else ()):
                 names.setdefault(key, f"{model.name}.stage{number}" if number else model.name)
         for name, synthetic in self._synthetic.items():
             names.setdefault(synthetic.key, name)

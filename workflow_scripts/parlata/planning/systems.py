@@ -81,7 +81,9 @@ def omissions(models: Models) -> Iterator[str]:
 
 
 def _translates(model: Model, direction: Languages) -> bool:
-    """A model from scratch can read only the languages that it has read, and write those it has written."""
+    """A network from scratch can read only the languages that it has read, and write those it has written."""
+    if not model.recipe.has_network:
+        return direction in model.trained
     return bool(model.pretrained) or all(
         direction[side] in (trained[side] for trained in model.trained) for side in (0, 1)
     )

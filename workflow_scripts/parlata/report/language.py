@@ -9,6 +9,7 @@ from typing import Any
 from parlata.io.files import read_json, read_lines
 from parlata.io.notes import Notes
 from parlata.io.tables import read_header, read_sources, read_table, read_versions
+from parlata.models.decoder import Decoder
 from parlata.models.vocabulary import Vocabulary
 from parlata.report.findings import about_scores, finding
 from parlata.report.page import write_page
@@ -105,7 +106,9 @@ def report_language(
 def _unread(test_set: Path, task: tuple[str, str], models: list[Path]) -> Iterator[str]:
     source, target = task[1].split("-")
     for folder in models:
-        if lacking := Vocabulary.of_folder(folder).lacking(read_sources(test_set, (source, target)), source):
+        # A vocabulary tells without the weights, which may be large.
+        reader = Vocabulary.of_folder(folder) if (folder / "tokenizer.json").exists() else Decoder(folder, 1)
+        if lacking := reader.lacking(read_sources(test_set, (source, target)), source):
             listed = " ".join(character for character, _ in lacking.most_common(_SHOWN_CHARACTERS))
             yield f"{folder.name} on {' '.join(task)}: {lacking.total():,} ({listed})."
 

@@ -68,8 +68,14 @@ def vocabulary_packs(w: Wildcards) -> list[str]:
     )
 
 
-def vocabulary(w: Wildcards) -> str:
-    return f"{w.results}/{w.lang}/training/vocabularies/{model(w).steps[0]}"
+def vocabulary(w: Wildcards) -> str | list[str]:
+    steps = model(w).steps
+    return f"{w.results}/{w.lang}/training/vocabularies/{steps[0]}" if steps else []
+
+
+def phrases(w: Wildcards) -> str | list[str]:
+    step = model(w).phrases_step
+    return f"{w.results}/{w.lang}/training/phrases/{step}" if step else []
 
 
 def stages(w: Wildcards) -> list[str]:

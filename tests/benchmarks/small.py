@@ -1,0 +1,52 @@
+"""The laptop models against copying, through the workflow: chrF in both directions, and minutes.
+
+    ./run bench small [CORPUS [RECIPE ...]]
+
+CORPUS is sicilian (the default), english, calabrese or piedmontese. A recipe's minutes run from the finished
+corpus to its model; steps that it shares with an earlier recipe are counted again. The ratio is the last
+recipe's mean chrF to that of the system before it, on the lines that no tuning saw.
+"""
+
+import shutil
+import time
+from statistics import mean
+
+from benchmarks._corpora import CORPORA
+from parlata.io.tables import read_table, write_table
+from support import workflow
+
+
+def run(scratch, arguments):
+    name, *recipes = arguments or ["sicilian"]
+    corpus, recipes = CORPORA[name](), recipes or ["phrases", "small"]
+    code, partner = corpus.languages
+    files = {part: {"partner": partner, "path": f"{part}.tsv"} for part in corpus._fields[1:]}
+    for part, file in files.items():
+        write_table(scratch / file["path"], corpus.languages, getattr(corpus, part))
+    entry = {
+        "sources": {name: {"type": "parallel", **files.pop("train")}},
+        "test_sets": files,
+        "models": recipes,
+    }
+    workflow(scratch, "corpus", config={"languages": {code: entry}})
+
+    minutes = {"copy": 0}
+    for recipe in recipes:
+        shutil.rmtree(scratch / f"results/{code}/training/phrases", ignore_errors=True)
+        start = time.perf_counter()
+        workflow(scratch, f"results/{code}/models/{recipe}")
+        minutes[recipe] = round((time.perf_counter() - start) / 60, 2)
+    workflow(scratch, f"results/{code}/scores.tsv")
+
+    scores = {system: {} for system in minutes}
+    for row in read_table(scratch / f"results/{code}/scores.tsv"):
+        if (row["metric"], row["space"], row["references"], row["subset"]) == ("chrF", "raw", "all", "all"):
+            scores[row["model"]][f"{row['test_set']} {row['direction']}"] = float(row["score"])
+    print(f"{'chrF':28}", *(f"{system:>9}" for system in scores))
+    for task in scores["copy"]:
+        print(f"{task:28}", *(f"{own[task]:9.1f}" for own in scores.values()))
+    print(f"{'minutes':28}", *(f"{own:9.1f}" for own in minutes.values()))
+    *_, before, last = (
+        mean(own[task] for task in own if task.startswith("unseen")) for own in scores.values()
+    )
+    return {"corpus": name, "chrF": scores, "minutes": minutes, "ratio": round(last / before, 3)}

@@ -1,0 +1,164 @@
+"""Search and score with a network, on CTranslate2. Its text is in the model's spelling."""
+
+import ctypes
+import logging
+import math
+import sysconfig
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import ctranslate2
+
+from parlata.io.files import read_json
+from parlata.io.tables import Languages
+from parlata.models.known_words import WORDS_FILE, KnownWords
+from parlata.models.loading import loading
+from parlata.models.vocabulary import RECORD, Example, TextPair, Vocabulary
+from parlata.runtime.progress import progress
+
+log = logging.getLogger(__name__)
+_BATCH_TOKENS = {"cpu": 1500, "cuda": 3000}
+_MOST_IN_A_BATCH = 64
+_LONGEST_INPUT = 400
+_LARGE = 20_000_000  # Weights. Smaller models gain little from quantising, and lose more.
+
+
+class NetworkDecoder:
+    def __init__(self, folder: Path, threads: int) -> None:
+        with loading(folder):
+            self.vocabulary = Vocabulary.of_folder(folder)
+        self._device = "cuda" if ctranslate2.get_cuda_device_count() else "cpu"
+        if self._device == "cuda":
+            # CTranslate2 is built for CUDA 12, whatever torch brings, and does not look in this package.
+            for library in Path(sysconfig.get_path("platlib")).glob("nvidia/cublas/lib/libcublas.so.12"):
+                ctypes.CDLL(str(library), ctypes.RTLD_GLOBAL)
+        record = read_json(folder / RECORD)
+        self._longest_input = record["recipe"].get("longest_input", _LONGEST_INPUT)
+        self._word_penalty = record["recipe"].get("unseen_word_penalty", 0)
+        # An export lacks the list if it would give withheld text away.
+        self.words = KnownWords(folder) if self._word_penalty and (folder / WORDS_FILE).exists() else None
+        precision = "float32"
+        if record["parameters"] > _LARGE:
+            supported = ctranslate2.get_supported_compute_types(self._device)
+            # T5 overflows float16.
+            half = "bfloat16" if self.vocabulary.conventions.prefix else "float16"
+            precision = next(name for name in (half, "int8_float32", "float32") if name in supported)
+        log.info("Decoding on %s in %s", self._device, precision)
+        # A batch for each core is faster than all cores on one batch.
+        self._workers = threads if self._device == "cpu" else 1
+        with loading(folder / "ctranslate2" / "model.bin"):
+            self._translator = ctranslate2.Translator(
+                str(folder / "ctranslate2"),
+                device=self._device,
+                compute_type=precision,
+                inter_threads=self._workers,
+                intra_threads=1,
+            )
+
+    def guesses(self, parts: Sequence[str], direction: Languages, beam: int) -> list[list[str]]:
+        """For each text, the best first."""
+        examples = self.vocabulary.encode([TextPair(part, "", direction) for part in parts])
+        return self._in_batches(
+            examples, partial(self._search, language=direction[1], beam=beam), "Translating"
+        )
+
+    def score(self, sources: Sequence[str], targets: Sequence[str], direction: Languages) -> list[float]:
+        """Each target's negative log-probability for a token, given its source: lower is better."""
+        texts = [TextPair(source, target, direction) for source, target in zip(sources, targets, strict=True)]
+        forced = len(self.vocabulary.openings(direction)[1])
+
+        def of_batch(batch: list[Example]) -> list[float]:
+            results = self._translator.score_batch(
+                list(map(self._source_tokens, batch)),
+                [self.vocabulary.tokens(example.target[:-1]) for example in batch],
+                max_input_length=1000,
+                max_batch_size=200,  # Every token's logits are held at once.
+                batch_type="tokens",
+            )
+            return [-sum(found.log_probs[forced:]) / len(found.log_probs[forced:]) for found in results]
+
+        return self._in_batches(self.vocabulary.encode(texts), of_batch, "Scoring")
+
+    def parts(self, sentence: str, direction: Languages) -> Iterator[str]:
+        """A sentence that is too long for the model goes in parts, rather than being cut off."""
+        (example,) = self.vocabulary.encode([TextPair(sentence, "", direction)])
+        if len(example.source) <= self._longest_input or (
+            " " not in sentence and len(example.source) <= _LONGEST_INPUT
+        ):
+            yield sentence
+        else:
+            for part in halves(sentence):
+                yield from self.parts(part, direction)
+
+    def _in_batches(self, examples: list[Example], work: Callable[[Any], list[Any]], label: str) -> list[Any]:
+        """Batches of similar lengths, longest first, so that the cores finish together."""
+        order = sorted(range(len(examples)), key=lambda index: -len(examples[index].source))
+        batches = []
+        remaining = [examples[index] for index in order]
+        at, most = 0, min(_MOST_IN_A_BATCH, math.ceil(len(examples) / self._workers))
+        while at < len(remaining):
+            size = min(most, max(1, _BATCH_TOKENS[self._device] // len(remaining[at].source)))
+            batches.append(remaining[at : at + size])
+            at += size
+        with ThreadPoolExecutor(self._workers) as pool:
+            done = progress(pool.map(work, batches), label, total=len(batches))
+            results = dict(zip(order, (result for batch in done for result in batch), strict=True))
+        return [results[index] for index in range(len(examples))]
+
+    def _search(self, batch: list[Example], language: str, beam: int) -> list[list[str]]:
+        prefixes = [self.vocabulary.tokens(example.target[:-1]) for example in batch]
+        results = self._translator.translate_batch(
+            list(map(self._source_tokens, batch)),
+            target_prefix=prefixes if prefixes[0] else None,
+            beam_size=2 * beam if self.words else beam,
+            num_hypotheses=2 * beam if self.words else beam,
+            return_scores=True,
+            disable_unk=True,
+            max_input_length=0,
+            min_decoding_length=1 + len(prefixes[0]),
+            max_decoding_length=_output_limit(batch[0]) + len(prefixes[0]),
+        )
+        return [
+            self._ranked(result, example, language) for example, result in zip(batch, results, strict=True)
+        ]
+
+    def _ranked(self, result: ctranslate2.TranslationResult, example: Example, language: str) -> list[str]:
+        # Each is held to its own limit, so that a runaway output does not depend on its batch.
+        texts = [self.vocabulary.decode(tokens[: _output_limit(example)]) for tokens in result.hypotheses]
+        if not self.words:
+            return texts
+        scores = [
+            score - self._word_penalty * self.words.unseen(text, language) / len(tokens)
+            for score, text, tokens in zip(result.scores, texts, result.hypotheses, strict=True)
+        ]
+        return [texts[index] for index in sorted(range(len(texts)), key=lambda index: -scores[index])]
+
+    def _source_tokens(self, example: Example) -> list[str]:
+        tokens = self.vocabulary.tokens(example.source)
+        if not example.lemmas:
+            return tokens
+        return [f"{token}\uffe8{lemma}" for token, lemma in zip(tokens, example.lemmas, strict=True)]
+
+
+def halves(sentence: str) -> tuple[str, str]:
+    """Cut near the middle: best after punctuation, then between a long word and a short one, which leads."""
+    words = sentence.split(" ")
+    if len(words) == 1:
+        return sentence[: len(sentence) // 2], sentence[len(sentence) // 2 :]
+
+    def cost(at: int) -> float:
+        before, after = words[at - 1], words[at]
+        is_pause = before[-1] in ",;:)" or after[0] == "("
+        harm = 0 if is_pause else 0.2 if len(before) > 3 >= len(after) else 0.35 if len(before) > 3 else 0.5
+        return harm + abs(at / len(words) - 0.5)
+
+    at = min(range(1, len(words)), key=cost)
+    return " ".join(words[:at]), " ".join(words[at:])
+
+
+def _output_limit(example: Example) -> int:
+    """A vocabulary made for other languages can need three pieces for each of the source's."""
+    return min(1000, 3 * len(example.source) + 10)

@@ -1,0 +1,60 @@
+"""Cut text into words and marks, and join them again with the spaces where they were."""
+
+from collections.abc import Sequence
+
+import regex
+
+from parlata.text.words import UNSPACED, split_tokens
+
+GLUE = "\x1f"  # On the side of a token where no space parts it from its neighbour. Tidy text has none.
+_WORD = r"[\p{L}\p{M}][\p{L}\p{M}\u00ad\u200c\u200d]*"
+# An elided word keeps its apostrophe.
+_TOKEN = regex.compile(rf"({_WORD}'(?=[\p{{L}}\d]))|({_WORD})|\d+|\S")
+_NO_SPACE = regex.compile(rf"{GLUE} {GLUE}?| ?{GLUE}|(?<=[{UNSPACED}]) (?=[{UNSPACED}])")
+_IS_WORD = regex.compile(_WORD)
+
+
+def tokenise(text: str) -> list[str]:
+    """Words never carry glue, so that each is the same token wherever it stands."""
+    tokens = []
+    for chunk in split_tokens(text.replace("’", "'")):
+        if chunk.isalpha():
+            tokens.append(chunk)
+            continue
+        found = list(_TOKEN.finditer(chunk))
+        for before, one, after in zip([None, *found], found, [*found[1:], None], strict=False):
+            if one[2]:
+                tokens.append(one[0])
+            elif one[1]:
+                tokens.append(one[0] + GLUE)
+            elif one[0].isdecimal():
+                left, right = bool(before and before[2]), bool(after and (after[1] or after[2]))
+                tokens.append(GLUE * left + one[0] + GLUE * right)
+            else:
+                is_inside = bool(after and after[0][0].isalnum())
+                tokens.append(GLUE * bool(before) + one[0] + GLUE * is_inside)
+    return tokens
+
+
+def detokenise(tokens: Sequence[str]) -> str:
+    return _NO_SPACE.sub("", " ".join(tokens))
+
+
+def words_in(phrase: str) -> list[str]:
+    """`str.split` would part tokens at their glue too."""
+    return phrase.split(" ") if phrase else []
+
+
+def is_word(token: str) -> bool:
+    """Not a number, a mark or an elided word."""
+    return token.isalpha() or bool(_IS_WORD.fullmatch(token))
+
+
+def capitalised(text: str) -> str:
+    return text[:1].title() + text[1:]
+
+
+def first_word(tokens: Sequence[str]) -> int | None:
+    """Its place, unless a number comes before it."""
+    place = next((place for place, token in enumerate(tokens) if token.strip(GLUE)[0].isalnum()), None)
+    return place if place is not None and tokens[place][0].isalpha() else None
