@@ -47,12 +47,14 @@ rule read_monolingual:
         site.group("reading")
     conda:
         MAIN_ENV
+    threads: sources.ocr_threads
     resources:
         **site.needs(
-            megabytes=2000, minutes=10, megabytes_per_input_mb=2, minutes_per_input_mb=0.2, grouped=True
+            megabytes=2000, minutes=10, megabytes_per_input_mb=2, minutes_per_input_mb=1, grouped=True
         ),
     params:
         job=job("sources.monolingual:read_monolingual"),
+        cache="{results}/cache/ocr",
         language=lambda w: plan.source(w).language or w.lang,
     script:
         "../workflow_scripts/run_job.py"
@@ -104,12 +106,14 @@ rule read_journal:
         site.group("reading")
     conda:
         MAIN_ENV
+    threads: sources.ocr_threads
     resources:
         **site.needs(
-            megabytes=2000, minutes=10, megabytes_per_input_mb=10, minutes_per_input_mb=0.2, grouped=True
+            megabytes=2000, minutes=10, megabytes_per_input_mb=10, minutes_per_input_mb=1, grouped=True
         ),
     params:
         job=job("sources.journal:read_journal"),
+        cache="{results}/cache/ocr",
         names=lambda w: list(sources.shard(w)),
         languages=plan.languages,
         first_language=lambda w: plan.source(w).first_language,
@@ -135,12 +139,14 @@ rule read_documents:
         site.group("reading")
     conda:
         MAIN_ENV
+    threads: sources.ocr_threads
     resources:
         **site.needs(
-            megabytes=2000, minutes=10, megabytes_per_input_mb=10, minutes_per_input_mb=0.2, grouped=True
+            megabytes=2000, minutes=10, megabytes_per_input_mb=10, minutes_per_input_mb=1, grouped=True
         ),
     params:
         job=job("sources.documents:read_documents"),
+        cache="{results}/cache/ocr",
         documents=sources.documents,
         languages=plan.languages,
         one_sentence_per_line=lambda w: plan.source(w).one_sentence_per_line,

@@ -110,6 +110,13 @@ def facing(book, pieces, order=LANGUAGES, spreads=2):
     return book
 
 
+def pictured(page, degrees=0):
+    """The page as a scanner sees it."""
+    picture = page.get_pixmap(matrix=pymupdf.Matrix(3, 3).prerotate(degrees), colorspace="gray")
+    picture.set_dpi(216, 216)
+    return picture
+
+
 def read_both(path, languages=LANGUAGES):
     return [[sentence.text for sentence in side] for side in read_pdf(path, languages, Notes()).sides]
 

@@ -191,3 +191,44 @@ def test_list_items_stay_apart_and_give_up_their_labels(tmp_path):
         ("b", "a rope; and"),
         ("c", "a loaf of bread."),
     ]
+
+
+def test_sentences_that_a_missing_page_cut_are_flawed(tmp_path):
+    book, sentences = Book(justified=True), texts("eng", PIECES[:4])
+    lines = book.wrap(sentences)
+    cuts = [n for n in range(1, len(lines)) if lines[n][1][0].islower() and lines[n - 1][1][-1].isalpha()]
+    book.new_page().column(lines[: cuts[3]])
+    book.new_page().column(book.wrap(texts("eng", PIECES[5:6])))
+    book.new_page().column(lines[cuts[8] :])
+    [found] = read_pdf(book.save(tmp_path / "torn.pdf"), ["eng"], Notes()).sides
+    whole = texts("eng", PIECES)
+    assert [x.flaw for x in found] == ["" if x.text in whole else "fragment" for x in found]
+    assert sum(bool(x.flaw) for x in found) == 2
+
+
+def test_a_count_tells_verse_numbers_from_numbers_in_the_text(tmp_path):
+    book, sentences = Book(), texts("eng", PIECES[:1])[:5]
+    lines = [f"{number} {text}" for number, text in enumerate(sentences, start=7)]
+    lines.insert(2, "40 boats came in (2) with the tide.")
+    book.new_page(furniture=False).column(book.wrap(lines, per_paragraph=1))
+    [found] = read_pdf(book.save(tmp_path / "verses.pdf"), ["eng"], Notes()).sides
+    assert [x.text for x in found] == [*sentences[:2], lines[2], *sentences[2:]]
+    assert [x.number for x in found] == ["7", "8", "8", "9", "10", "11"]
+
+
+def test_a_text_and_the_translation_under_it_share_a_number(tmp_path):
+    book, y = Book().new_page(furniture=False), TOP
+    for row in PIECES[0][:8]:
+        for language, book.face, gap in (("scn", "tiro", 0), ("eng", "tiit", 8)):
+            y = book.column(book.wrap([row[language]]), y=y) + gap
+    ours, theirs = read_pdf(book.save(tmp_path / "turns.pdf"), LANGUAGES, Notes()).sides
+    assert [x.number for x in ours] == [x.number for x in theirs] == [f"turn {n}" for n in range(1, 9)]
+
+
+def test_a_third_language_goes_to_neither_side(tmp_path):
+    book = facing(Book(), SOME)
+    book.new_page().page.insert_htmlbox((LEFT, TOP, 370, 300), "Каждую субботу бабушка идёт на рынок. " * 4)
+    notes = Notes()
+    found = read_pdf(book.save(tmp_path / "three.pdf"), LANGUAGES, notes).sides
+    assert [[x.text for x in side] for side in found] == EXPECTED
+    assert notes.counts["lines"]["another language"] > 1

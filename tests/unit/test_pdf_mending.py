@@ -111,18 +111,13 @@ def test_a_glyph_that_its_font_misnames_is_a_flaw_of_its_sentence(book, tmp_path
     assert (sentence.text, sentence.flaw) == ("A bell rang at the \ufffduay.", "unknown_glyph")
 
 
-def scan(path, recognise):
+def scan(path):
     book = Book()
     for piece in PIECES:
         for language in LANGUAGES:
             book.new_page(furniture=False).scan_background()
-            if recognise:
-                book.column(book.wrap(list(map(recognise, texts(language, [piece])))), render_mode=3)
+            book.column(book.wrap(texts(language, [piece])), render_mode=3)
     book.save(path)
-
-
-def without_accents(text):
-    return unicodedata.normalize("NFD", text).encode("ascii", "ignore").decode()
 
 
 def locked(path):
@@ -139,8 +134,7 @@ def outcome(path):
 @pytest.mark.parametrize(
     ("make", "cause"),
     [
-        (lambda path: scan(path, None), "scanned, with no text"),
-        (lambda path: scan(path, without_accents), "the OCR lost the accents"),
+        (lambda path: Book().new_page(furniture=False).save(path), "no text"),
         (locked, "encrypted"),
         (lambda path: path.write_bytes(b""), "broken"),
         (lambda path: path.write_bytes(b"%PDF-1.7\nand nothing more"), "broken"),
@@ -156,7 +150,34 @@ def test_unreadable_files_are_named_with_their_cause(tmp_path, make, cause):
 
 
 def test_a_scan_whose_ocr_kept_the_accents_is_read(tmp_path):
-    scan(tmp_path / "scan.pdf", str)
+    scan(tmp_path / "scan.pdf")
     [bitext], warnings = outcome(tmp_path / "scan.pdf")
     assert [sentence.text for sentence in bitext.sides[0]] == texts("scn", PIECES)
+    assert all(sentence.ocr for sentence in bitext.sides[0])
     assert not warnings
+
+
+def test_words_printed_twice_come_out_once(book, read):
+    x = book.put("The ", LEFT, TOP)
+    for shift in (0, 0.4):
+        end = book.put("market", x + shift, TOP)
+    book.put(" opens at dawn.", end, TOP)
+    assert read() == ["The market opens at dawn."]
+
+
+@pytest.mark.parametrize(("drawn", "shown"), [(0, 90), (90, 0), (90, 90), (180, 0), (270, 180)])
+def test_a_page_is_read_whichever_way_up_it_lies(book, tmp_path, drawn, shown):
+    sentences = texts("eng", PIECES[:1])
+    book.column(book.wrap(sentences))
+    turned = Book().new_page(furniture=False)
+    turned.page.show_pdf_page(turned.page.rect, book.document, rotate=drawn)
+    turned.page.set_rotation(shown)
+    assert read_one(turned.save(tmp_path / "turned.pdf"), "eng") == sentences
+
+
+def test_a_legacy_font_spoils_only_the_sentences_that_use_it(book, tmp_path):
+    y = book.column(book.wrap(texts("eng", PIECES[:1])))
+    x = book.put("The sign on the door of the old inn said ", LEFT, y)
+    book.put(" to all.", book.put("Ød%L U¢T qÜ_R x=G<U", x, y, face="helv"), y)
+    [sentences] = read_pdf(book.save(tmp_path / "page.pdf"), ["eng"], Notes()).sides
+    assert [x.flaw for x in sentences] == [""] * len(PIECES[0]) + ["unknown_glyph"]

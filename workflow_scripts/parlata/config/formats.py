@@ -1,5 +1,6 @@
 """The formats that sources come in. A format is added here, with its reader in `sources/formats/`."""
 
+import re
 from enum import Enum
 from pathlib import Path
 from typing import NamedTuple
@@ -35,6 +36,7 @@ PDF = Format("PDF", (".pdf",), Holds.PAGES, unit="p.")
 SUBTITLES = Format("subtitles", (".srt", ".vtt", ".ass", ".ssa"), Holds.TEXT, "subtitles", "cue")
 USFM = Format("USFM", (".usfm", ".sfm"), Holds.TEXT, "usfm", "book")
 # Of two documents with one name, that whose format comes first here is read.
+PAGE_IMAGE = Format("page images", (".tif", ".tiff", ".png", ".jpg", ".jpeg", ".jp2"), Holds.PAGES, unit="p.")
 FORMATS = (
     DELIMITED,
     Format("XLSX", (".xlsx", ".xlsm"), Holds.ROWS, "xlsx"),
@@ -46,6 +48,7 @@ FORMATS = (
     Format("PO", (".po",), Holds.PAIRS, "po"),
     Format("archive", (".zip", ".tar", ".tgz"), Holds.FILES),
     PDF,
+    PAGE_IMAGE,
     PLAIN_TEXT,
     Format("DOCX", (".docx",), Holds.TEXT, "docx", "par."),
     Format("ODT", (".odt",), Holds.TEXT, "odt", "par."),
@@ -66,6 +69,13 @@ def format_named(name: str | Path) -> Format | None:
 def is_paperwork(name: str | Path) -> bool:
     """Whether a file in a folder or an archive is about the data, and no part of it."""
     return Path(name).stem.lower() in ("readme", "license", "licence", "copying", "citation")
+
+
+def page_images(path: Path) -> list[Path]:
+    """The picture, or those in the folder, with page 9 before page 10."""
+    files = [x for x in path.iterdir() if not x.name.startswith(".")] if path.is_dir() else [path]
+    pictures = (file for file in files if format_named(file) is PAGE_IMAGE)
+    return sorted(pictures, key=lambda file: re.sub(r"\d+", lambda digits: digits[0].zfill(12), file.name))
 
 
 def formats_holding(*contents: Holds) -> tuple[Format, ...]:

@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
 from parlata.config.base import File
-from parlata.config.formats import USFM, Format, Holds, format_named, is_paperwork
+from parlata.config.formats import PAGE_IMAGE, USFM, Format, Holds, format_named, is_paperwork
 from parlata.config.source import files_in
 from parlata.config.translations import DocumentsSource, JournalSource
 from parlata.io.files import COMPRESSED, short_digest
@@ -30,6 +31,13 @@ def paged_shards(source: JournalSource | DocumentsSource) -> dict[str, str]:
     """The shards of the documents that have pages, by the names of their proof sheets."""
     paged = (shard for shard in document_shards(source) if shard.startswith("doc."))
     return {shard.removeprefix("doc.").removesuffix(".pdf"): shard for shard in paged}
+
+
+def may_be_scanned(files: Iterable[File]) -> bool:
+    """A scan of many pages is large, and only reading it can tell more."""
+    paged = [file for file in files if not _is_text(file)]
+    sizes = (_size(x) if x.path and Path(x.path).is_file() else _BYTES_PER_SHARD for x in paged)
+    return sum(sizes) >= _BYTES_PER_SHARD
 
 
 def left_out_files(source: JournalSource | DocumentsSource) -> list[str]:
@@ -72,6 +80,11 @@ def _named(given: File, formats: tuple[Format, ...], by_stem: bool) -> tuple[_Na
             left_out.append(f"{file.path} is about the data, to judge by its name.")
         elif format_named(file.name) not in formats:
             left_out.append(f"{file.path} is in a format that this source does not read.")
+        elif format_named(file.name) is PAGE_IMAGE and not by_stem:
+            # The pictures of a folder are the pages of one book.
+            folder = Path(str(file.path)).parent
+            own = folder.relative_to(str(given.path))
+            named[_name(own if own.name else Path("pages"), by_stem)] = File(path=str(folder))
         elif name in named:
             left_out.append(f"{file.path} has the same name as {named[name].path}, which is read.")
         else:
@@ -116,7 +129,7 @@ def _book(file: File) -> str | None:
 
 def _is_text(file: File) -> bool:
     """A download with no extension may be a PDF, but it is then the source's only document."""
-    kind = format_named(file.name)
+    kind = PAGE_IMAGE if file.path and Path(file.path).is_dir() else format_named(file.name)
     return not kind or kind.holds is not Holds.PAGES
 
 

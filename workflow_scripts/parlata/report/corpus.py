@@ -24,7 +24,7 @@ _STEPS = (
     "{} sentences",
     "sentences offered",
 )
-_GOES_ON = {KEPT, "read", "paired", "aligned", "linked"}
+_GOES_ON = {KEPT, "read", "read by OCR", "paired", "aligned", "linked"}
 _MANY_LEAKS = 0.05
 
 

@@ -12,6 +12,7 @@ from parlata.sources.formats import plain
 from parlata.sources.formats.kinds import format_of, leave_out, reader
 from parlata.sources.pdf.layout import Layout
 from parlata.sources.pdf.reader import left_out_if_unreadable, read_pdf
+from parlata.sources.pdf.scans import Ocr
 from parlata.sources.running_text import bilingual_sentences, sentences_in
 
 
@@ -27,6 +28,7 @@ def read_document(
     notes: Notes,
     first: str | None = None,
     one_sentence_per_line: bool = False,
+    ocr: Ocr | None = None,
 ) -> Document | None:
     """A file that cannot be read is left out and named in `notes`, so that the others go on."""
     try:
@@ -37,7 +39,7 @@ def read_document(
         leave_out([str(error)], notes)
         return None
     with left_out_if_unreadable(path, notes):
-        return Document(kind.unit, *read_pdf(path, languages, notes, first))
+        return Document(kind.unit, *read_pdf(path, languages, notes, first, ocr))
     return None
 
 

@@ -1,6 +1,6 @@
 """The `documents` source: pairs of files that translate each other."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from parlata.config.formats import USFM
@@ -10,6 +10,7 @@ from parlata.runtime.progress import progress
 from parlata.sources.bitext import Bitext, write_bitexts
 from parlata.sources.document import Document, read_document
 from parlata.sources.pdf.layout import Layout, write_layouts
+from parlata.sources.pdf.scans import Ocr
 from parlata.sources.verses import with_common_bridges
 
 # For each document's name, the position among the job's files of the one in each language, if there is one.
@@ -24,14 +25,17 @@ def read_documents(
     sentences: Path,
     layout: Path,
     notes: Path,
+    cache: Path | None = None,
+    trusted: Sequence[Path] = (),
+    threads: int = 1,
 ) -> None:
-    noted = Notes()
+    noted, ocr = Notes(), Ocr(cache, threads, trusted)
     layouts: list[Layout] = []
 
     def side(position: int | None, language: str) -> Document:
         if position is None:
             return Document("", [[]])
-        document = read_document(files[position], [language], noted, None, one_sentence_per_line)
+        document = read_document(files[position], [language], noted, None, one_sentence_per_line, ocr)
         return document or Document("", [[]])
 
     def bitexts() -> Iterator[Bitext]:

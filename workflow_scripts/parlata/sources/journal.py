@@ -1,6 +1,6 @@
 """The `journal` source: documents that hold both languages."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from parlata.io.notes import Notes
@@ -9,6 +9,7 @@ from parlata.runtime.progress import progress
 from parlata.sources.bitext import Bitext, write_bitexts
 from parlata.sources.document import read_document
 from parlata.sources.pdf.layout import Layout, write_layouts
+from parlata.sources.pdf.scans import Ocr
 
 
 def read_journal(
@@ -19,13 +20,16 @@ def read_journal(
     sentences: Path,
     layout: Path,
     notes: Path,
+    cache: Path | None = None,
+    trusted: Sequence[Path] = (),
+    threads: int = 1,
 ) -> None:
-    noted = Notes()
+    noted, ocr = Notes(), Ocr(cache, threads, trusted)
     layouts: list[Layout] = []
 
     def bitexts() -> Iterator[Bitext]:
         for name, path in progress(list(zip(names, files, strict=True)), "Reading", unit=" documents"):
-            if document := read_document(path, languages, noted, first_language):
+            if document := read_document(path, languages, noted, first_language, ocr=ocr):
                 if document.layout:
                     layouts.append(document.layout._replace(name=name))
                 ours, theirs = document.sides

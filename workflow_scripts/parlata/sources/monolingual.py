@@ -20,7 +20,9 @@ _ACCEPTED = (*DOCUMENTS, JSON, PARQUET)
 _LINES_PER_TEXT = 1000
 
 
-def read_monolingual(files: list[Path], language: str, mono: Path, notes: Path) -> None:
+def read_monolingual(
+    files: list[Path], language: str, mono: Path, notes: Path, cache: Path | None = None, threads: int = 1
+) -> None:
     noted = Notes()
 
     def texts() -> Iterator[MonoText]:
@@ -29,7 +31,7 @@ def read_monolingual(files: list[Path], language: str, mono: Path, notes: Path) 
                 if len(files) > 1:
                     check_among_others(path)
                 before = noted.counts["texts"].get("read")
-                for text in _texts(path, language, noted):
+                for text in _texts(path, language, noted, cache, threads):
                     outcome = "read" if text.language == language else "other_language"
                     noted.count("texts", outcome if text.text else "empty")
                     if text.text and outcome == "read":
@@ -45,10 +47,10 @@ def read_monolingual(files: list[Path], language: str, mono: Path, notes: Path) 
     noted.write(notes)
 
 
-def _texts(path: Path, language: str, notes: Notes) -> Iterator[MonoText]:
+def _texts(path: Path, language: str, notes: Notes, cache: Path | None, threads: int) -> Iterator[MonoText]:
     kind = format_of(path, _ACCEPTED)
     if kind.holds is Holds.PAGES:
-        yield from _in_parts(_printed(path, language, notes), path, language)
+        yield from _in_parts(_printed(path, language, notes, cache, threads), path, language)
         return
     if kind.holds is Holds.ROWS:
         yield from _records(reader(kind).read_records(path), path, language, notes)
@@ -57,10 +59,12 @@ def _texts(path: Path, language: str, notes: Notes) -> Iterator[MonoText]:
     notes.count("files", "read")
 
 
-def _printed(path: Path, language: str, notes: Notes) -> Iterator[str]:
-    from parlata.sources.document import read_document  # Slow to import, and most sources have no PDF.
+def _printed(path: Path, language: str, notes: Notes, cache: Path | None, threads: int) -> Iterator[str]:
+    # Slow to import, and most sources have no PDF.
+    from parlata.sources.document import read_document
+    from parlata.sources.pdf.scans import Ocr
 
-    if document := read_document(path, [language], notes):
+    if document := read_document(path, [language], notes, ocr=Ocr(cache, threads)):
         for sentence in document.sides[0]:
             notes.count("sentences", sentence.flaw or "read")
             if not sentence.flaw:

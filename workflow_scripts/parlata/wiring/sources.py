@@ -2,7 +2,7 @@
 
 from parlata.config.source import files_in
 from parlata.config.texts import AlignedText
-from parlata.planning.shards import Documents, document_shards, left_out_files
+from parlata.planning.shards import Documents, document_shards, left_out_files, may_be_scanned
 from parlata.wiring.packs import splitting_packs
 from parlata.wiring.plan import Wildcards, plan
 
@@ -54,6 +54,14 @@ def documents(w: Wildcards) -> dict[str, list[int | None]]:
 
 def left_out(w: Wildcards) -> list[str]:
     return left_out_files(plan.source(w)) if plan.source(w).type in ("journal", "documents") else []
+
+
+def ocr_threads(w: Wildcards) -> int:
+    if not w.get("shard"):
+        return 4 if may_be_scanned(files_in(plan.source(w).path)) else 1
+    # Many documents fill the cores by themselves.
+    files = (file for sides in shard(w).values() for file in sides if file)
+    return max(1, 8 // len(document_shards(plan.source(w)))) if may_be_scanned(files) else 1
 
 
 def layouts(w: Wildcards) -> list[str]:

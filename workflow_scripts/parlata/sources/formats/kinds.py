@@ -6,7 +6,16 @@ from collections.abc import Iterable
 from pathlib import Path
 from types import ModuleType
 
-from parlata.config.formats import DOCUMENTS, PDF, PLAIN_TEXT, Format, format_named, is_paperwork, listed
+from parlata.config.formats import (
+    DOCUMENTS,
+    PAGE_IMAGE,
+    PDF,
+    PLAIN_TEXT,
+    Format,
+    format_named,
+    is_paperwork,
+    listed,
+)
 from parlata.errors import ParlataError
 from parlata.io.notes import Notes
 from parlata.sources.formats.limits import open_bytes
@@ -35,7 +44,7 @@ def leave_out(messages: Iterable[str], notes: Notes) -> None:
 
 def format_of(path: Path, accepted: tuple[Format, ...]) -> Format:
     """Text goes by any extension, as `tales.scn` does, so a file with an unknown one is looked into."""
-    found = format_named(path)
+    found = PAGE_IMAGE if path.is_dir() else format_named(path)
     if found in (None, PLAIN_TEXT):
         found = _by_content(path, is_named_text=bool(found))
     if found and found in accepted:

@@ -108,8 +108,19 @@ def _crosses(piece: Line, x: float) -> bool:
 
 def _bands(rows: list[list[Line]], x: float) -> list[list[Line]]:
     """Runs of rows, from the top, that in turn cross `x` and do not."""
-    runs = groupby(rows, lambda row: any(_crosses(piece, x) for piece in row))
-    return [[piece for row in run for piece in row] for _, run in runs]
+    crossing = [any(_crosses(y, x) for y in row) or _heads_all(rows, n) for n, row in enumerate(rows)]
+    runs = groupby(zip(rows, crossing, strict=True), lambda found: found[1])
+    return [[piece for row, _ in run for piece in row] for _, run in runs]
+
+
+def _heads_all(rows: list[list[Line]], index: int) -> bool:
+    """A short heading spans the columns too, if they all leave room for it."""
+    if len(rows[index]) > 1 or not 0 < index < len(rows) - 1:
+        return False
+    above, title, below = (row[0] for row in rows[index - 1 : index + 2])
+    stands_out = title.size > 1.15 * below.size or title.face.bold > below.face.bold
+    gaps = title.baseline - above.baseline, below.baseline - title.baseline
+    return stands_out and gaps[0] > 1.8 * below.size and gaps[1] > 1.1 * below.size
 
 
 def _side_by_side(band: list[Line], x: float) -> int:

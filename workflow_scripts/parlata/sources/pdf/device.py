@@ -41,7 +41,6 @@ class Recorder(mupdf.FzDevice2):
         self.turns: Counter[int] = Counter()  # Glyphs, by the further rotation that would set them upright.
         self.images: list[Box] = []
         self.shapes: list[Box] = []
-        self.has_hidden_text = False
         self._replacements: list[tuple[int, str | None]] = []
         for call in ("fill_text", "stroke_text", "ignore_text", "fill_path", "stroke_path", "fill_image"):
             getattr(self, f"use_virtual_{call}")()
@@ -59,8 +58,7 @@ class Recorder(mupdf.FzDevice2):
         self._add(text, matrix, 0)
 
     def ignore_text(self, _: Any, text: Any, matrix: Any) -> None:
-        self.has_hidden_text = True
-        self._add(text, matrix, 0)
+        self._add(text, matrix, 0, hidden=True)
 
     def fill_path(self, _: Any, path: Any, even_odd: int, matrix: Any, *rest: Any) -> None:
         self.shapes.append(_box(mupdf.ll_fz_bound_path(path, None, matrix)))
@@ -88,20 +86,19 @@ class Recorder(mupdf.FzDevice2):
             left, right = min(glyph.left for glyph in solid), max(glyph.right for glyph in solid)
             self.glyphs[start:] = [Glyph(text, left, right, main.baseline, main.size, main.face)] * bool(text)
 
-    def _add(self, text: Any, page_matrix: Any, hue: int) -> None:
+    def _add(self, text: Any, page_matrix: Any, hue: int, hidden: bool = False) -> None:
         span = text.head
         while span:
-            self._add_span(span, page_matrix, hue)
+            self._add_span(span, page_matrix, _face(span.font, hue, hidden))
             span = span.next
 
-    def _add_span(self, span: Any, page_matrix: Any, hue: int) -> None:
+    def _add_span(self, span: Any, page_matrix: Any, face: Face) -> None:
         matrix = mupdf.ll_fz_concat(span.trm, page_matrix)
         width = hypot(matrix.a, matrix.b)
         if not width:
             return
         font = span.font
         size = round(abs(matrix.a * matrix.d - matrix.b * matrix.c) / width * _em(font), 1) or 0.1
-        face = _face(font, hue)
         self.turns[round(degrees(atan2(-matrix.b, matrix.a)) / 90) % 4 * 90] += span.len
         a, b, c, d, e, f = (getattr(page_matrix, name) for name in "abcdef")
         glyphs: list[Glyph] = []
@@ -137,12 +134,11 @@ def _hue(shades: tuple[float, ...]) -> int:
     return 0 if not inks or max(inks) - min(inks) < 0.1 else hash(tuple(round(x, 1) for x in inks))
 
 
-def _face(font: Any, hue: int) -> Face:
+def _face(font: Any, hue: int, hidden: bool) -> Face:
     name = font.name.rpartition("+")[2]
     bold = bool(mupdf.ll_fz_font_is_bold(font)) or any(mark in name.lower() for mark in _BOLD_NAMES)
-    return Face(
-        name, bold, bool(mupdf.ll_fz_font_is_italic(font)), bool(mupdf.ll_fz_font_is_monospaced(font)), hue
-    )
+    italic, monospaced = mupdf.ll_fz_font_is_italic(font), mupdf.ll_fz_font_is_monospaced(font)
+    return Face(name, bold, bool(italic), bool(monospaced) and not hidden, hue, hidden)
 
 
 def _em(font: Any) -> float:

@@ -70,6 +70,7 @@ def _sentences(paragraph: Paragraph, vocabulary: Vocabulary, language: str) -> I
             last=printed[-1][0].label,
             opens_paragraph=not index and (not is_verse or first.joint >= Joint.BLOCK),
             verse=is_verse,
+            ocr=any(word.readings or word.face.hidden for _, word in printed),
             flaw=next((flaw for flaw, found in flaws.items() if found), ""),
         )
         yield Printed(sentence, printed)

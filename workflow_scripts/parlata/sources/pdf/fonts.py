@@ -17,13 +17,20 @@ _GARBLED = regex.compile(rf"{_SIGN}\p{{L}}|\p{{L}}{_SIGN}\S|\p{{Ll}}\p{{Lu}}|\p{
 _ANY_LATIN = regex.compile(r"[\x21-\u024f\u02c6-\u02dd\u2010-\u2122]+")
 _PLAIN_SIGNS = regex.compile(r"[\d.,/()-]+")
 _SIGN_FIRST = regex.compile(r"\p{Mc}")
-_MOSTLY = 0.45
+_MIXED = regex.compile(r"\d\p{L}+\d|\p{L}\d\p{L}")
+_MOSTLY, _OFTEN = 0.45, 0.12
+
+
+def is_garbled(page: Page) -> bool:
+    """As another program's OCR leaves a script that it does not know."""
+    words = [word.text for line in page.lines for word in line.words if len(word.text) > 2]
+    return sum(bool(_GARBLED.search(word) or _MIXED.search(word)) for word in words) > _OFTEN * len(words)
 
 
 def doubt_legacy_fonts(pages: list[Page]) -> None:
     """Their words become unknown glyphs, so that no pair holds them."""
     words: defaultdict[str, list[Word]] = defaultdict(list)
-    for line in lines_of(pages):
+    for line in lines_of(page for page in pages if not page.scanned):
         for word in line.words:
             words[word.face.font].append(word)
     for own in words.values():

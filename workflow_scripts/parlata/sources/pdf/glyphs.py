@@ -93,7 +93,10 @@ def _printed_once(glyphs: list[Glyph]) -> list[Glyph]:
         return glyphs
     places = np.array([(glyph.left, glyph.baseline, ord(glyph.text[0]), glyph.size) for glyph in glyphs])
     places[:, :2] /= places[:, 3:]
-    again = {later for _, later in KDTree(places).query_pairs(_SAME_PLACE, p=np.inf)}
+    again = set()
+    for earlier, later in KDTree(places).query_pairs(_SAME_PLACE, p=np.inf):
+        glyphs[earlier].face = glyphs[earlier].face._replace(bold=True)
+        again.add(later)
     return [glyph for index, glyph in enumerate(glyphs) if index not in again]
 
 

@@ -58,7 +58,7 @@ class BodyType:
         def share(lines: Iterator[Line]) -> float:
             return sum(len(line.text) for line in lines) / total
 
-        least = {"monospaced": 0.15}
+        least = {"monospaced": 0.15, "bold": 0.25}
         styles = {name for name, has in _STYLES.items() if share(filter(has, body)) > least.get(name, 0.5)}
         ruled_off = (
             x for b in blocks if _is_under_rule(b, size) for x in b.lines if x.size >= SMALLER * size

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
+from math import radians
 from pathlib import Path
 from typing import NamedTuple
 
@@ -68,4 +69,9 @@ def _areas(words: list[tuple[Page, Word]]) -> Iterator[Area]:
 
 
 def _area(page: Page, words: list[Word]) -> Area:
-    return Area(page.index, Box(*(round(x, 1) for x in box_of(words))), sum(len(word.text) for word in words))
+    """Where the words stand on the page as it is shown, before any straightening."""
+    left, top, right, bottom = box_of(words)
+    angle = radians(page.skew)
+    x, y = -angle * (top + bottom - page.height) / 2, angle * (left + right - page.width) / 2
+    box = Box(*(round(edge, 1) for edge in (left + x, top + y, right + x, bottom + y)))
+    return Area(page.index, box, sum(len(word.text) for word in words))

@@ -25,6 +25,7 @@ class Face(NamedTuple):
     italic: bool = False
     monospaced: bool = False
     colour: int = 0
+    hidden: bool = False  # It lies unseen behind a scan, where another program's OCR put it.
 
 
 @dataclass(slots=True, eq=False)
@@ -41,7 +42,8 @@ class Word:
     number: str = ""  # The verse or paragraph number that was printed before it.
     chapter: str = ""
     line_number: str = ""
-    doubtful: bool = False  # OCR was not sure of it.
+    readings: Sequence[dict[str, float]] = ()  # From OCR: for each letter, what it may be.
+    doubtful: bool = False
 
 
 def box_of(words: Sequence[Word]) -> Box:
@@ -104,6 +106,7 @@ class Page:
     height: float
     lines: list[Line]
     turn: int = 0  # The degrees by which it was rotated to stand upright.
+    skew: float = 0  # The degrees, anticlockwise, by which its picture was then straightened.
     pictures: list[Box] = field(default_factory=list)
     rules: list[Box] = field(default_factory=list)
     scanned: bool = False

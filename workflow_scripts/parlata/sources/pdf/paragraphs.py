@@ -86,4 +86,6 @@ def _continues(before: Passage, after: Passage, is_prose: bool) -> bool:
         return is_open and runs_on and (is_prose or (goes_on and last.text[-1] != ","))
     if in_lower_case and not first.words[0].face.bold > first.face.bold:
         return not ends_sentence(last.text) or nearly_full if is_prose else goes_on
+    if is_open and full and first.text[0].isalpha() and not first.text[0].isupper():
+        return True
     return nearly_full and not after.indented and (full or not first.words[0].face.bold > first.face.bold)

@@ -1,6 +1,5 @@
 """Read a PDF into each language's sentences. Every step decides from the whole document."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import filterfalse
@@ -9,10 +8,10 @@ from typing import NamedTuple
 
 from parlata.io.notes import Notes
 from parlata.sources.bitext import UNKNOWN, Sentence
+from parlata.sources.ocr.mending import mend_lines
 from parlata.sources.pdf.columns import find_columns
 from parlata.sources.pdf.contents import is_contents
 from parlata.sources.pdf.flow import find_sentences
-from parlata.sources.pdf.fonts import doubt_legacy_fonts
 from parlata.sources.pdf.furniture import remove_furniture
 from parlata.sources.pdf.kinds import HEADING, TEXT, classify
 from parlata.sources.pdf.layout import Layout, describe_layout
@@ -20,10 +19,11 @@ from parlata.sources.pdf.lines import remove_raised_marks
 from parlata.sources.pdf.marginalia import clear_margins
 from parlata.sources.pdf.margins import find_margins
 from parlata.sources.pdf.numbering import forget_note_numbers
-from parlata.sources.pdf.page import ILLEGIBLE, Page, Passage
+from parlata.sources.pdf.page import ILLEGIBLE, Page, Passage, lines_of
 from parlata.sources.pdf.pages import UnreadableError, read_pages
 from parlata.sources.pdf.passages import find_passages
-from parlata.sources.pdf.scans import page_faults
+from parlata.sources.pdf.scans import Ocr
+from parlata.sources.pdf.turns import number_turns
 from parlata.sources.sides import guess_warning, sides
 
 
@@ -43,37 +43,27 @@ def left_out_if_unreadable(path: Path, notes: Notes) -> Iterator[None]:
         notes.count("files", "read")
 
 
-def read_pdf(path: Path, languages: Sequence[str], notes: Notes, first: str | None = None) -> Reading:
+def read_pdf(
+    path: Path, languages: Sequence[str], notes: Notes, first: str | None = None, ocr: Ocr | None = None
+) -> Reading:
     """A file in one language or in two. All that is not running text is counted in `notes`."""
-    pages = read_pages(path, notes)
-    doubt_legacy_fonts(pages)
+    ocr = ocr or Ocr()
+    pages = read_pages(path, languages, ocr, notes)
     remove_furniture(pages)
-    _empty_faulty_pages(path, pages, languages, notes)
-    streams = _running_text(_passages(pages), languages, first)
-    if not any(streams):
+    text = list(_running_text(_passages(pages), languages, first))
+    streams = [[passage for own, passage in text if own == side] for side in range(len(languages))]
+    if not text:
         raise UnreadableError("no running text")
     forget_note_numbers(pages, streams)
-    printed = list(map(find_sentences, streams, languages))
+    for stream, language in zip(streams, languages, strict=True):
+        mend_lines(lines_of(stream), ocr.known_texts(language))
+    printed = number_turns(text, list(map(find_sentences, streams, languages)))
     if len(languages) == 2 and all(printed) and not first:
         notes.warnings += guess_warning(str(path), languages, printed[0][0].sentence.text)
     notes.counts["lines"].update(reason for page in pages for reason, _ in page.left_out)
     notes.count("lines", TEXT, sum(len(passage.lines) for stream in streams for passage in stream))
     sentences = [[sentence for sentence, _ in side] for side in printed]
     return Reading(sentences, describe_layout(path, pages, languages, printed))
-
-
-def _empty_faulty_pages(path: Path, pages: list[Page], languages: Sequence[str], notes: Notes) -> None:
-    faults = page_faults(pages, languages)
-    for page in pages:
-        notes.count("pages", faults.get(page, "read" if page.lines else "blank"))
-        if page in faults:
-            page.remove(faults[page], page.lines)
-    causes = Counter(faults.values())
-    if not any(page.lines for page in pages):
-        raise UnreadableError(causes.most_common(1)[0][0] if causes else "no text")
-    notes.warnings += [
-        f"{path}: {n} of {len(pages)} pages were left out: {why}." for why, n in causes.items()
-    ]
 
 
 def _passages(pages: list[Page]) -> list[Passage]:
@@ -97,19 +87,17 @@ def _is_illegible(passage: Passage) -> bool:
 
 def _running_text(
     passages: list[Passage], languages: Sequence[str], first: str | None
-) -> list[list[Passage]]:
-    """Every layout comes down to this: each language's passages, in reading order."""
-    streams: list[list[Passage]] = [[] for _ in languages]
+) -> Iterator[tuple[int, Passage]]:
+    """Every layout comes down to this: passages in reading order, each with its language."""
     heading_sizes = [0.0] * len(languages)
     for kind, block in classify(passages, _sides(passages, languages, first)):
         if kind == TEXT and block.side is not None:
             block.passages[0].heading_size, heading_sizes[block.side] = heading_sizes[block.side], 0
-            streams[block.side] += block.passages
+            yield from ((block.side, passage) for passage in block.passages)
             continue
         block.column.page.leave_out(kind, block.lines)
         if kind == HEADING and block.side is not None:
             heading_sizes[block.side] = max(heading_sizes[block.side], block.lines[0].size)
-    return streams
 
 
 def _sides(passages: list[Passage], languages: Sequence[str], first: str | None) -> list[int | None]:

@@ -1,14 +1,20 @@
-"""Find the pages whose text layer cannot be trusted."""
+"""Find the pages whose text layer cannot be trusted, and read them from their pictures."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
+from typing import Any
 
+from parlata.io.tables import read_table
 from parlata.sources.bitext import UNKNOWN
-from parlata.sources.pdf.page import Page
+from parlata.sources.pdf.fonts import is_garbled
+from parlata.sources.pdf.page import BAD_OCR, ILLEGIBLE, Page
 from parlata.text.identify import is_identifiable, language_costs
 from parlata.text.languages import language
 
+_STAMP = 100  # Characters. A scan with fewer has only a library's stamp for text.
 _ACCENTED = frozenset(
     letter for letter in map(chr, range(0xC0, 0x250)) if len(unicodedata.normalize("NFD", letter)) > 1
 )
@@ -18,17 +24,51 @@ _LEAST_ACCENT_SHARE = 0.002  # Below this, a language's accents are those of its
 _LEAST_EXPECTED = 8  # Accents, before their absence means something.
 
 
-def page_faults(pages: list[Page], languages: Sequence[str]) -> dict[Page, str]:
+@dataclass(frozen=True)
+class Ocr:
+    """What a job gives its OCR."""
+
+    cache: Path | None = None
+    threads: int = 1
+    trusted: Sequence[Path] = ()  # Pair tables, whose words help to mend mistakes.
+
+    def known_texts(self, language: str) -> Iterator[str]:
+        return (row.get(language, "") for table in self.trusted for row in read_table(table))
+
+
+def recognise_scans(
+    path: Path, document: Any, pages: list[Page], languages: Sequence[str], ocr: Ocr
+) -> dict[int, str]:
+    """Replace pages by what OCR reads on them. Returns what became of each page that needed it."""
+    outcomes = _faults(pages, languages)
+    if not outcomes:
+        return outcomes
+    # Slow to import, and most PDFs have no scans.
+    from parlata.sources.ocr.engine import read_scans
+    from parlata.sources.ocr.typeset import as_page, settle_sizes
+
+    recognised = []
+    for scan in read_scans(path, document, sorted(outcomes), ocr.cache, ocr.threads):
+        if page := as_page(scan, pages[scan.page]):
+            pages[scan.page], outcomes[scan.page] = page, "read by OCR" if page.lines else "blank"
+            recognised.append(page)
+        else:
+            pages[scan.page].remove(outcomes[scan.page], pages[scan.page].lines)
+    settle_sizes(recognised)
+    return outcomes
+
+
+def _faults(pages: list[Page], languages: Sequence[str]) -> dict[int, str]:
     faults = {}
     for page in pages:
-        letters = sum(len(line.text) for line in page.lines)
-        if page.scanned and not letters:
-            faults[page] = "scanned, with no text"
-        elif sum(line.text.count(UNKNOWN) for line in page.lines) > 0.7 * letters:
-            faults[page] = "its fonts do not say which letters they draw"
-    recognised = [page for page in pages if page.scanned and page not in faults]
+        text = "".join(line.text for line in page.lines)
+        if page.scanned and (len(text) < _STAMP or is_garbled(page)):
+            faults[page.index] = BAD_OCR
+        elif text.count(UNKNOWN) > max(_STAMP / 5, 0.7 * len(text)):
+            faults[page.index] = ILLEGIBLE
+    recognised = [page for page in pages if page.scanned and page.index not in faults]
     if recognised and _lost_accents(recognised, languages):
-        faults |= dict.fromkeys(recognised, "scanned, and the OCR lost the accents")
+        faults |= {page.index: BAD_OCR for page in recognised}
     return faults
 
 

@@ -24,6 +24,8 @@ def read_page(page: Any) -> Page:
         if glyph.right >= 0 and glyph.left <= width and 0 <= glyph.baseline <= height
     ]
     covered = sum((box.right - box.left) * (box.bottom - box.top) for box in drawn.images) / (width * height)
+    behind_a_scan = 2 * sum(glyph.face.hidden for glyph in visible) > len(visible)
+    in_outlines = not visible and len(drawn.shapes) > 200  # Printers turn type into drawings.
     return Page(
         index=page.number,
         width=width,
@@ -32,7 +34,7 @@ def read_page(page: Any) -> Page:
         turn=page.rotation,
         pictures=[x for x in drawn.images + drawn.shapes if min(x.right - x.left, x.bottom - x.top) > 20],
         rules=[box for box in drawn.shapes if box.bottom - box.top < 3 < box.right - box.left],
-        scanned=covered > 0.7 or drawn.has_hidden_text,
+        scanned=covered > (0.7 if visible else 0.2) or behind_a_scan or in_outlines,
         label=f"[{page.number + 1}]",
         left_out=[
             ("not upright", [Word(x.text, x.left, x.right, x.baseline, x.size, x.face)])

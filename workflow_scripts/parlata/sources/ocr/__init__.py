@@ -1,0 +1,1 @@
+"""Read pages from their pictures, and hand the words to the same layout code as any PDF."""
