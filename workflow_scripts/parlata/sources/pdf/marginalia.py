@@ -53,7 +53,9 @@ def _marginal(line: Line, span: tuple[float, float]) -> Iterator[list[Word]]:
             far = gaps[:-1] > max(_DETACHED * line.size, 3 * np.median(gaps[:-1]) * (len(words) > 3))
             count = int(far.argmax()) + 1 if far.any() else 0
         end = words[:count]
-        in_other_type = all(x.size < 0.9 * line.size or x.face.italic > line.face.italic for x in end)
+        in_other_type = all(
+            x.size < 0.9 * words[-1].size or x.face.italic > words[-1].face.italic for x in end
+        )
         is_aside = in_other_type and count < len(words) and (all(outside[:count]) or words is not line.words)
         yield end if _numeral(end) or is_aside else []
 

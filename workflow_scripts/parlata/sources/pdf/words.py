@@ -20,6 +20,7 @@ from parlata.text.tidy import tidy
 _REAL_SPACE, _IMPLIED_SPACE = 0.06, 0.15
 # The least gap that may be a gutter, and the most that is surely a word space.
 _NARROWEST_GUTTER, _WIDEST_SPACE = 0.4, 0.9
+_LOOSEST = 4
 # Word processors draw bullets from symbol fonts.
 _BULLET = regex.compile(r"[\uf000-\uf0ff]")
 _PRIVATE = regex.compile(r"\p{Co}")
@@ -63,11 +64,13 @@ def _column_edges(rows: list[Row], gaps: list[list[float]]) -> list[float]:
 
 
 def _pieces(row: Row, gaps: list[float], edges: list[float]) -> Iterator[Row]:
+    spaces = [gap for glyph, gap in zip(row, gaps, strict=True) if glyph.spaced]
+    # A loose justified line has wide spaces, but they are all alike.
+    is_loose = len(spaces) > 1 and max(spaces) < min(1.1 * min(spaces), _LOOSEST)
+    widest = _LOOSEST if is_loose else _WIDEST_SPACE
     start = 0
     for index, gap in enumerate(gaps):
-        if abs(gap) > _WIDEST_SPACE or (
-            gap > _NARROWEST_GUTTER and _opens_column(row[index], gap, row, edges)
-        ):
+        if abs(gap) > widest or (gap > _NARROWEST_GUTTER and _opens_column(row[index], gap, row, edges)):
             yield row[start:index]
             start = index
     yield row[start:]

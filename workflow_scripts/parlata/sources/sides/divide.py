@@ -105,7 +105,11 @@ def _sharpest_division(evidence: Evidence, lengths: Array, fit: Fit | None) -> A
         odds = evidence.spellings.log_odds(second)
         contrast = np.mean([-odds[~second].sum(), odds[second].sum()] / sizes)
         # Capped, so that an odd corner such as a bibliography does not win over half the book.
-        sharpness = min(contrast, _CLEAR_CONTRAST) * sizes.min()
+        sharpness = min(contrast, _CLEAR_CONTRAST) ** 2 * sizes.min()
+        for ranks in (lead.argsort().argsort() for lead in leads):
+            sharpness *= abs(
+                np.subtract(*(np.average(ranks[x], weights=lengths[x]) for x in (second, ~second)))
+            )
         if contrast > _LEAST_CONTRAST and sharpness > sharpest:
             best, sharpest = second, sharpness
     return best
