@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
@@ -19,7 +19,11 @@ from parlata.align.mining.comparable import Comparable, Rows
 from parlata.align.mining.margin import margins, mutual_best
 from parlata.align.mining.miner import mine
 from parlata.align.surface import Surface
+from parlata.align.word_cosines import MAX_WORDS
 from parlata.config.wikipedia import MINED
+from parlata.io.tables import Pair, read_mono, write_pairs
+from parlata.sources.wikipedia.articles import Article, write_articles
+from parlata.sources.wikipedia.gather import gather_wikipedia
 from parlata.text.unmatched import pieces
 
 RNG = random.Random(0)
@@ -227,6 +231,28 @@ def test_a_lexicon_is_learned_from_pairs():
 SENTENCES = st.lists(st.text("ab è'.Ж7", min_size=1, max_size=12), min_size=1, max_size=5)
 
 
+@settings(max_examples=25, deadline=None)
+@given(
+    st.lists(
+        st.tuples(*[st.text("ab è'.Ж7中ʼ\u0301", min_size=1).filter(str.strip)] * 2), min_size=1, max_size=4
+    )
+)
+def test_any_row_gets_a_probability_and_marks_that_fit_its_texts(rows):
+    table = Rows(*zip(*rows, strict=True))
+    found = mine([table], ("aaa", "bbb"), CachedEncoder(Encoder(), sqlite3.connect(":memory:")), rows)
+    assert len(found) == len(rows)
+    for link, unmatched in found:
+        assert 0 <= link.score <= 1
+        for text, spans in zip(rows[link.row], unmatched, strict=True):
+            assert "".join(piece for piece, _ in pieces(text, spans)) == text
+
+
+def test_words_past_the_limit_count_as_unmatched():
+    words = WORDS[: 4 * MAX_WORDS]
+    assert kept([Rows([say(words[:MAX_WORDS], RELATED)], [say(words[:MAX_WORDS])])], Encoder())
+    assert not kept([Rows([say(words, RELATED)], [say(words)])], Encoder())
+
+
 @given(SENTENCES, SENTENCES)
 def test_a_surface_similarity_does_not_depend_on_its_tile(ours, theirs):
     scorer = Surface(ours, theirs)
@@ -253,3 +279,11 @@ def test_margins_equal_their_definition_and_no_sentence_is_used_twice(similarity
 def test_a_larger_margin_never_scores_lower(matches):
     scores = Calibration.fit(*np.array(matches).reshape(-1, 2).T).probability(np.linspace(-3, 4, 50))
     assert np.all(np.diff(scores) >= 0)
+
+
+def test_sentences_that_were_mined_as_one_leave_the_monolingual_text(tmp_path):
+    own, shard, notes, mono = (tmp_path / name for name in ("own.jsonl", "0.tsv", "notes.json", "mono.jsonl"))
+    write_articles(own, [Article("1", "1", "Pò", ["A l'é un fium.", "A l'é longh.", "A nass al Monvis."])])
+    write_pairs(shard, ("pms", "ita"), [Pair("A l'é un fium. A l'é longh.", "È un lungo fiume.", score=0.9)])
+    gather_wikipedia("pms", ("pms", "ita"), own, [shard], [], 0.5, 3, tmp_path / "links.tsv", mono, notes)
+    assert [text.text for text in read_mono(mono)] == ["A nass al Monvis."]

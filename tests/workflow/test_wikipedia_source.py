@@ -11,6 +11,7 @@ import pytest
 import dumps
 from parlata import ROOT
 from parlata.io.tables import read_mono, read_pairs, write_table
+from parlata.text.unmatched import pieces
 from server import serving
 from support import shared, workflow
 
@@ -39,19 +40,19 @@ def config(source, **keys):
 
 
 def publish_demo(server):
-    def articles(wiki):
-        packed = bz2.compress((DEMO / f"{wiki}.xml").read_bytes())
-        return {"articlesdump": {f"{wiki}-20260101-pages-articles.xml.bz2": packed}}
-
-    links = {
-        "pmswiki-20260101-langlinks.sql.gz": gzip.compress((DEMO / "pmswiki-langlinks.sql").read_bytes())
+    """The Piedmontese wiki as a classic dump, and the Italian one as an export."""
+    ours, theirs = (bz2.compress((DEMO / f"{wiki}.xml").read_bytes()) for wiki in ("pmswiki", "itwiki"))
+    links = gzip.compress((DEMO / "pmswiki-langlinks.sql").read_bytes())
+    jobs = {
+        "articlesdump": {"pmswiki-20260101-pages-articles.xml.bz2": ours},
+        "langlinkstable": {"pmswiki-20260101-langlinks.sql.gz": links},
     }
-    for wiki in ("pmswiki", "itwiki"):
-        server.publish(wiki, "20260101", articles(wiki) | {"langlinkstable": links})
+    server.publish("pmswiki", "20260101", jobs)
+    server.export("itwiki", "2026-01-01", {"itwiki-2026-01-01-p1p99.xml.bz2": theirs})
 
 
 def test_from_a_date_to_pairs_and_monolingual_text(project):
-    italian = "/itwiki/20260101/itwiki-20260101-pages-articles.xml.bz2"
+    italian = "/other/mediawiki_content_current/itwiki/2026-01-01/xml/bzip2/itwiki-2026-01-01-p1p99.xml.bz2"
     source = {"type": "wikipedia", "partner": "ita", "date": "latest"}
     with serving() as server:
         publish_demo(server)
@@ -74,7 +75,9 @@ def test_from_a_date_to_pairs_and_monolingual_text(project):
     left = {line for text in read_mono(project / SOURCE / "mono.jsonl") for line in text.text.split("\n")}
     assert left and left.isdisjoint(pair.text for pair in pairs)
     assert {text.language for text in read_mono(project / "results/ita/sources/wiki/mono.jsonl")} == {"ita"}
-    assert "itwiki-20260101" in (project / SOURCE / "reading.json").read_text()
+    reading = (project / SOURCE / "reading.json").read_text()
+    assert "itwiki-2026-01-01-p1p99" in reading
+    assert "months old" in reading
 
     source["filters"] = {"min_score": 0.9999}
     planned = workflow(project, f"{SOURCE}/pairs.tsv", "--dry-run", config=settings)
@@ -122,22 +125,26 @@ def test_a_noisy_table_is_rescored(project):
         ("Mia seur a travaja ant na botega ëd lìber.", "Mia sorella lavora in un negozio di libri."),
         ("La fiòca a l'ha coatà tute le montagne.", "La neve ha coperto tutte le montagne."),
     ]
+    added = " e conserva numerosi affreschi medievali"
     false = [
         ("Ij pom ëd nòst giardin a son madur.", "Il consiglio ha approvato il nuovo bilancio."),
         ("Doman i andoma a trové nòstra nòna.", "Questo ponte fu costruito dai soldati."),
+        ("La cesa dël pais a l'é dedicà a san Pé.", f"La chiesa del paese è dedicata a san Pietro{added}."),
     ]
     write_table(project / "noisy.tsv", ["pms", "ita"], true + false)
     source = {"type": "parallel", "partner": "ita", "path": "noisy.tsv", "rescore": True}
     workflow(project, f"{SOURCE}/pairs.tsv", config=config(source))
     assert [pair.texts for pair in read_pairs(project / SOURCE / "pairs.tsv")] == true
-    rejected = read_pairs(project / SOURCE / "rejected.tsv")
+    rejected = list(read_pairs(project / SOURCE / "rejected.tsv"))
+    marked = pieces(rejected[-1].partner_text, rejected[-1].extra["partner_unmatched"])
+    assert "numerosi affreschi medievali" in "".join(piece for piece, mark in marked if mark)
     assert [(pair.texts, pair.extra["reason"]) for pair in rejected] == [
         (texts, "low_score") for texts in false
     ]
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("language", "precision", "recall"), [("scn", 0.96, 0.93), ("pms", 0.95, 0.80)])
+@pytest.mark.parametrize(("language", "precision", "recall"), [("scn", 0.97, 0.93), ("pms", 0.96, 0.82)])
 def test_accuracy_on_the_reference_wikis(project, language, precision, recall):
     folder = shared(f"bench/wiki-{language}")
     names = {

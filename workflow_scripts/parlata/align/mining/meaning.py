@@ -75,7 +75,8 @@ class Meaning(NamedTuple):
             return cls(1, _UNREAD_SHARE)
         sharpness = np.median([coverage.sharpness for coverage in likely])
         trust = np.clip((sharpness - _POORLY_READ) / (_WELL_READ - _POORLY_READ), 0, 1)
-        usual = np.quantile([min(coverage.missing) for coverage in likely], 0.75)
+        # With some well-read links imagined, or a few links would each be their own measure.
+        usual = np.quantile([*(min(coverage.missing) for coverage in likely), *[0] * _FEWEST_TO_TRUST], 0.75)
         doubt = 1 - trust * len(likely) / (len(likely) + _FEWEST_TO_TRUST)
         return cls(float(doubt), max(_UNREAD_SHARE, float(usual)))
 
