@@ -101,7 +101,7 @@ rule mine_articles:
 
 
 rule gather_wikipedia:
-    """The shards' links, best first, and each article's unmined sentences, one a line."""
+    """The shards' links, best first, and the unmined sentences of our articles and of some of the partner's."""
     input:
         shard_links=expand(
             "{{results}}/{{lang}}/sources/{{source}}/wikipedia/mined/{shard}.tsv", shard=wikipedia.shards
@@ -110,6 +110,12 @@ rule gather_wikipedia:
             "{{results}}/{{lang}}/sources/{{source}}/wikipedia/{job}.notes.json", job=wikipedia.earlier_jobs
         ),
         articles="{results}/{lang}/sources/{source}/wikipedia/own.jsonl",
+        partner_articles=branch(
+            wikipedia.has_partner, then="{results}/{lang}/sources/{source}/wikipedia/partner.jsonl"
+        ),
+        article_links=branch(
+            wikipedia.has_partner, then="{results}/{lang}/sources/{source}/wikipedia/article_links.tsv"
+        ),
     output:
         links="{results}/{lang}/sources/{source}/parts/articles.links.tsv",
         mono="{results}/{lang}/sources/{source}/parts/articles.mono.jsonl",

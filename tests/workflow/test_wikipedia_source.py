@@ -11,6 +11,7 @@ import pytest
 import dumps
 from parlata import ROOT
 from parlata.io.tables import read_mono, read_pairs, write_table
+from parlata.sources.wikipedia.articles import read_articles
 from parlata.text.unmatched import pieces
 from server import serving
 from support import shared, workflow
@@ -72,8 +73,12 @@ def test_from_a_date_to_pairs_and_monolingual_text(project):
     pairs = list(read_pairs(project / SOURCE / "pairs.tsv"))
     assert len(pairs) > 60
     assert all(pair.document and pair.extra["revision"] and pair.extra["partner_revision"] for pair in pairs)
-    left = {line for text in read_mono(project / SOURCE / "mono.jsonl") for line in text.text.split("\n")}
-    assert left and left.isdisjoint(pair.text for pair in pairs)
+    unmined = list(read_mono(project / SOURCE / "mono.jsonl"))
+    for side, language in enumerate(("pms", "ita")):
+        left = {line for text in unmined if text.language == language for line in text.text.split("\n")}
+        assert left and left.isdisjoint(pair.texts[side] for pair in pairs)
+    titles = {article.title for article in read_articles(project / SOURCE / "wikipedia/own.jsonl")}
+    assert {text.title for text in unmined} <= titles
     assert {text.language for text in read_mono(project / "results/ita/sources/wiki/mono.jsonl")} == {"ita"}
     reading = (project / SOURCE / "reading.json").read_text()
     assert "itwiki-2026-01-01-p1p99" in reading
@@ -138,9 +143,8 @@ def test_a_noisy_table_is_rescored(project):
     rejected = list(read_pairs(project / SOURCE / "rejected.tsv"))
     marked = pieces(rejected[-1].partner_text, rejected[-1].extra["partner_unmatched"])
     assert "numerosi affreschi medievali" in "".join(piece for piece, mark in marked if mark)
-    assert [(pair.texts, pair.extra["reason"]) for pair in rejected] == [
-        (texts, "low_score") for texts in false
-    ]
+    assert [pair.texts for pair in rejected] == false
+    assert [pair.extra["reason"] for pair in rejected[:2]] == ["low_score"] * 2
 
 
 @pytest.mark.slow

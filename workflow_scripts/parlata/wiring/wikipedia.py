@@ -35,10 +35,14 @@ def reading_packs(code: str) -> list[str]:
     return [*conventions, *splitting_packs(code)]
 
 
+def has_partner(w: Wildcards) -> bool:
+    return bool(plan.source(w).partner)
+
+
 def shards(w: Wildcards) -> range:
-    return range(dumps.shard_count(plan.source(w)) if plan.source(w).partner else 0)
+    return range(dumps.shard_count(plan.source(w)) if has_partner(w) else 0)
 
 
 def earlier_jobs(w: Wildcards) -> list[str]:
     """Those that leave notes for `gather_wikipedia`."""
-    return ["own", *(["partner"] if plan.source(w).partner else []), *(f"mined/{n}" for n in shards(w))]
+    return ["own", *(["partner"] if has_partner(w) else []), *(f"mined/{n}" for n in shards(w))]
