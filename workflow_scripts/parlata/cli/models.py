@@ -25,15 +25,17 @@ def main(arguments: list[str], build: Callable[[list[str]], bool]) -> bool:
     if not asked.directory.is_dir():
         raise ParlataError(f"{asked.directory} is not a folder.")
     given = asked.configfile and asked.configfile.absolute()
+    path = None
     with chdir(asked.directory):
         project = _Project(given)
         if asked.action == "list":
             print(project.listing(asked.lang, asked.model))
         elif asked.action == "delete":
             project.delete(asked.lang, asked.model, asked.version, asked.old)
-        elif path := project.restore(asked.lang, asked.model, asked.version, asked.undo):
-            return build([path, "--quiet=all", *([f"--configfile={given}"] if given else [])])
-    return True
+        else:
+            path = project.restore(asked.lang, asked.model, asked.version, asked.undo)
+    options = ["--quiet=all", f"--directory={asked.directory}", *([f"--configfile={given}"] if given else [])]
+    return not path or build([path, *options])
 
 
 def _parser() -> argparse.ArgumentParser:
