@@ -185,6 +185,13 @@ def test_other_words_count_against_a_pair_only_as_far_as_the_encoder_reads_the_l
     assert len(kept([Rows(*texts)], Encoder({}))) >= 48
 
 
+def test_quotations_do_not_make_a_language_seem_well_read():
+    theirs = sentences(50)
+    free = [[*words[:-3], *other[:3]] for words, other in zip(theirs, sentences(15, seed=3), strict=False)]
+    ours = [*(say(words, RELATED) for words in free), *map(say, theirs[15:])]
+    assert len(kept([Rows(ours, list(map(say, theirs)))], Encoder({}))) >= 48
+
+
 def test_trusted_pairs_teach_a_language_that_the_encoder_does_not_know():
     rng = random.Random(4)
     known = [rng.sample(WORDS[:400], 10) for _ in range(150)]

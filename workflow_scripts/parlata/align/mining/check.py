@@ -47,7 +47,7 @@ class Checker:
             pass
 
     def check(self, links: Sequence[Link], matches: WordMatches) -> list[Checked]:
-        coverages = self.coverages(links, matches)
+        coverages = self._coverages(links, matches)
         likely = one_of_each_template((link for link in coverages if link.score >= _LIKELY), self._texts)
         meaning = Meaning.fit([coverages[link] for link in likely])
         log.info("Checked the words of %d links: %s", len(coverages), meaning)
@@ -63,7 +63,7 @@ class Checker:
 
         return list(map(checked, links))
 
-    def coverages(self, links: Sequence[Link], matches: WordMatches) -> dict[Link, Coverage]:
+    def _coverages(self, links: Sequence[Link], matches: WordMatches) -> dict[Link, Coverage]:
         read = self._cosines(self._worth_reading(links))
         return {link: cover(self._pair(link), cosines, matches) for link, cosines in read}
 

@@ -48,9 +48,8 @@ class Judge:
         """Take in the encoder's cosines."""
         embedded = {index: text for index, text in enumerate(self._texts) if all(text.embedded)}
         cells = sum(len(text.embedded[0]) * len(text.embedded[1]) for text in embedded.values())
-        self._usual_surprise = sum(float(text.surprises().sum()) for text in embedded.values()) / max(
-            cells, 1
-        )
+        surprise = sum(float(text.surprises().sum()) for text in embedded.values())
+        self._usual_surprise = surprise / max(cells, 1)
         for index, text in embedded.items():
             self._searches[index] = self._search(text)
 

@@ -1,6 +1,6 @@
 """Whether two sentences say the same: each word of one should have its counterpart in the other."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
@@ -14,12 +14,14 @@ from parlata.align.words import WordMatches
 from parlata.text.keys import folded
 from parlata.text.unmatched import Span
 
+# These scales were read off true translations in languages that LaBSE knows well, a little and not at all.
 # Cosines of words in context: up to the first is chance, and from the second a sure counterpart.
 _CHANCE, _SURE = 0.25, 0.65
 _SHARED = 0.7  # What a counterpart is worth if another word has the first claim to it.
 # The usual cosine of matched words where the encoder cannot read a language, and where it reads it well.
 _POORLY_READ, _WELL_READ = 0.6, 0.85
 _UNREAD_SHARE = 0.4  # So much of a sentence may go unread; more only where that is usual.
+_COPIED = 0.7
 _FEWEST_TO_TRUST = 5  # Links. With so many, the encoder gets half the trust that they show.
 # The log odds of the same meaning, by divergence. `./run bench meaning fit` fits these two.
 INTERCEPT, SLOPE = 3.4, -18.9
@@ -34,6 +36,7 @@ class Coverage(NamedTuple):
     support: tuple[Matrix, Matrix]  # From 0 to 1, how surely the word has a counterpart.
     weights: tuple[Matrix, Matrix]  # Its share of its sentence. Rare words count for more.
     sharpness: float  # The mean cosine of the words that are each other's nearest.
+    is_copy: bool  # Whether most words are the same on both sides, as in a quotation or a list of names.
 
     @property
     def missing(self) -> list[float]:
@@ -53,9 +56,9 @@ def cover(pair: tuple[str, str], cosines: Matrix, matches: WordMatches) -> Cover
     support[0][:MAX_WORDS], support[1][:MAX_WORDS] = worth.max(axis=1), worth.max(axis=0)
     ours, theirs = (matches.rarity(words[side], side) for side in (0, 1))
     nearest = (cosines == cosines.max(axis=0)) & (cosines == cosines.max(axis=1, keepdims=True))
-    return Coverage(
-        (support[0], support[1]), (ours / ours.sum(), theirs / theirs.sum()), float(cosines[nearest].mean())
-    )
+    weights = ours / ours.sum(), theirs / theirs.sum()
+    is_copy = len({*words[0]} & {*words[1]}) > _COPIED * len({*words[0]})
+    return Coverage((support[0], support[1]), weights, float(cosines[nearest].mean()), is_copy)
 
 
 class Meaning(NamedTuple):
@@ -69,8 +72,9 @@ class Meaning(NamedTuple):
     most_unread: float  # The largest share of a sentence that is put down to poor reading.
 
     @classmethod
-    def fit(cls, likely: Sequence[Coverage]) -> "Meaning":
-        """From links that beat their rivals. Matched words are as sharp in a loose one as in a true one."""
+    def fit(cls, links: Iterable[Coverage]) -> "Meaning":
+        """From links that beat their rivals. Even in a loose one, the words that do match are sharp."""
+        likely = [coverage for coverage in links if not coverage.is_copy]  # Any encoder can read a copy.
         if not likely:
             return cls(1, _UNREAD_SHARE)
         sharpness = np.median([coverage.sharpness for coverage in likely])
