@@ -16,6 +16,9 @@ THINGS = [
     *("24/12/2026", "1.250.300", "12,50 €", "$3.50", "45%", "1923", "7", "09:30", "5550100", "-4"),
     *("IT60X0542811101000000123456", "A1GP", "COVID-19", "user_name", "`ls -l`", "&nbsp;"),
     *("{count}", "{{ name }}", "${HOME}", "%s", "%(name)s", "%1$d", "%.2f"),
+    *("esempio.ch", "config.yaml", "m.o'neil@example.ie", "C:\\Users\\maria", "doi:10.1000/xyz", "9f8e7d"),
+    *("{n, plural, one {# libru} other {# libbra}}", "[[page]]", "__NAME__", ":name", "%PATH%", "%.1f%%"),
+    *("--help", "getName()", "R&D", "5*6=30", "§8"),
     *("Жуков", "λόγος"),
 ]
 MARKUP = [
@@ -23,6 +26,8 @@ MARKUP = [
     "</b>",
     '<a href="x.html" title="Uno. Due">',
     "<br/>",
+    "<input disabled>",
+    ":-)",
     "{\\an8}",
     "👍",
     "👩🏽‍🌾",
