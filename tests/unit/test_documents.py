@@ -197,11 +197,24 @@ def test_a_model_that_copies_gives_our_own_pages_back(through, name):
             "casuzza <i translate=no>casa <i>e</i> mare</i> mari",
         ),
         ("<p translate=no>casa<p>casa", "<p translate=no>casa<p>casuzza"),
+        ("<![x]>casa <a title='casa", "<![x]>casuzza <a title='casa"),
         ("<script>casa<b</script><pre>casa</pre><!-- casa -->", None),
     ],
 )
 def test_html_changes_only_in_its_text(page, result):
     assert translated_html([page], standing_in(word_for_word)) == [result or page]
+
+
+FRAGMENTS = (
+    "casa~ ~\n~\n\n~*~[~](u)~![~`~<b>~</b>~<div>~> ~- ~|~\n|-|-|\n~&#10;~\xa0~<!--~<![~<code>~<a title='~&"
+)
+
+
+@given(st.lists(st.sampled_from(FRAGMENTS.split("~"))), st.sampled_from([".md", ".html"]), st.integers())
+def test_no_jumble_of_markup_is_too_much(tmp_path_factory, fragments, suffix, seed):
+    path = tmp_path_factory.getbasetemp() / f"jumble{suffix}"
+    path.write_text(source := "".join(fragments) + "\n")
+    assert WRITERS[suffix](path, standing_in(careless(seed))).count(b"\n") == source.count("\n")
 
 
 def test_a_page_keeps_its_encoding_and_a_menu_s_links_are_read_apart(through):
@@ -261,6 +274,10 @@ def test_a_sentence_over_two_cues_is_read_whole_and_shared_out(through, name, te
     result = through(name, template.format("La casa è", "molto bella.", "Il mare"), read=read)
     assert result.decode() == template.format("La casuzza è", "molto bedda.", "Lu mari")
     assert read == ["La casa è molto bella.", "Il mare"]
+
+
+def test_a_line_with_only_signs_is_not_left_empty(through):
+    assert through("a.md", "La casa\n(?)\nbella\n", lambda text: text.replace("(?) ", "")).count(b"\n\n") == 0
 
 
 def test_real_subtitles_keep_their_times_and_no_cue_is_left_empty(through):
@@ -334,6 +351,7 @@ def test_unnamed_placeholders_keep_their_order(through):
     [
         ("a.docx", b"PK\x03\x04 cut", "is not a whole DOCX document"),
         ("a.srt", b"no cues", "holds no subtitles"),
+        ("a.srt", b"1\n0:00:01,0 --> 0:00:02,0\nA\n\n2\n0:3 --> 0:4\nB\n", "line 6: the cue's times"),
         ("a.po", b"no messages", "PO file|no messages"),
         ("a.md", "città".encode("latin-1"), "is not UTF-8"),
         ("a.md", b">" * 200 + b" a", "nests 100 levels"),

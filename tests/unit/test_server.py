@@ -21,6 +21,7 @@ from parlata import ROOT
 from parlata.documents.passages import Translator
 from parlata.errors import ParlataError
 from parlata.evaluate import columns
+from parlata.io.files import read_json, write_json
 from parlata.io.tables import write_table
 from parlata.models.decoder import Decoder
 from parlata.models.store.versions import Shelf
@@ -279,6 +280,18 @@ def test_scores_of_an_earlier_model_are_not_shown_but_a_kept_version_s_own_are(t
     assert store_near(model) == store_near(kept.folder) == store.parent
     (tmp_path / "parlata.yaml").write_text("store: kept")
     assert store_near(model) == tmp_path / "kept"
+
+
+def test_an_export_brings_its_scores_unless_a_part_of_it_was_withheld(tmp_path):
+    model = scored(tmp_path, 60, "better")
+    export = shutil.copytree(model, tmp_path / "elsewhere")
+    for table in model.parents[1].glob("*.tsv"):
+        shutil.copy(table, export)
+    record = read_json(export / "training.json") | {"name": "tiny"}
+    write_json(export / "training.json", record)
+    assert measurements(export, None) == measurements(model, None) != []
+    write_json(export / "training.json", record | {"phrases": {}})
+    assert measurements(export, None) == []
 
 
 def test_a_port_in_use_is_named(url):

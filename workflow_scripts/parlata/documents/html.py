@@ -1,6 +1,7 @@
 """Web pages and fragments. All but the text stays as it was written, which a tree of elements would not."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from html import escape, unescape
 from html.parser import HTMLParser
@@ -14,8 +15,11 @@ from parlata.documents.passages import Kind, Piece, Translator
 from parlata.sources.formats.html import decoded
 from parlata.sources.formats.limits import read_bytes
 
-_INLINE = "a abbr b bdi bdo big cite data del dfn em font i img ins mark q ruby s small span strike strong"
-INLINE = {*_INLINE.split(), "time", "u", "wbr"}
+_INLINE = {
+    *("a", "abbr", "b", "bdi", "bdo", "big", "cite", "data", "del", "dfn", "em", "font", "i", "img", "ins"),
+    *("mark", "q", "ruby", "s", "small", "span", "strike", "strong", "time", "u", "wbr"),
+}
+_EMPTY = {"img", "input", "meta", "br", "hr", "wbr"}
 # Elements whose content is not translated.
 _KEPT = {
     **dict.fromkeys(["code", "kbd", "samp", "tt", "var", "math"], Kind.THING),
@@ -23,6 +27,7 @@ _KEPT = {
     **dict.fromkeys(["script", "style", "pre", "textarea"], Kind.BREAK),
 }
 _ATTRIBUTE = re.compile(r"""(\s([^\s=<>]+)\s*=\s*)("[^"]*"|'[^']*'|[^\s>]+)""")
+_ODD_SECTION = re.compile(r"<!\[(?!CDATA\[)")  # A browser takes it for a comment.
 _READ_ATTRIBUTES = {"alt", "title", "placeholder", "aria-label"}
 _READ_META = {"description", "og:title", "og:description"}
 
@@ -38,8 +43,9 @@ class _Tokenizer(HTMLParser):
         super().__init__()
         self.tokens: list[_Token] = []
         self._lines = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
-        self.feed(text)
-        self.close()
+        self.feed(_ODD_SECTION.sub("<!x", text))
+        # A tag or a comment that never ends takes the rest of the page, as it does in a browser.
+        self._add("!" if self.rawdata.startswith("<") else "")
 
     def _add(self, name: str, attributes: dict[str, str | None] | None = None) -> None:
         line, column = self.getpos()
@@ -106,19 +112,19 @@ def _read_values(token: _Token) -> dict[str, str]:
 
 
 def _pieces(tokens: list[tuple[_Token, str]], said: dict[str, str], language: str) -> Iterator[Piece]:
-    at, last = 0, ""
+    at, last, ends = 0, "", _ends([token.name for token, _ in tokens])
     while at < len(tokens):
         token, source = tokens[at]
         name = token.name.strip("/")
-        kind = Kind.MARKUP if name in INLINE or name in ("!", "sup", "sub") else Kind.BREAK
+        kind = Kind.MARKUP if name in _INLINE or name in ("!", "sup", "sub") else Kind.BREAK
         is_kept = token.name in _KEPT or _is_marked_to_keep(token)
-        if is_kept and name not in ("html", "body") and (end := _end_of(tokens, at)):
-            kind = _KEPT.get(name, Kind.THING if name in INLINE else Kind.BREAK)
+        if is_kept and name not in ("html", "body") and (end := ends.get(at)):
+            kind = _KEPT.get(name, Kind.THING if name in _INLINE else Kind.BREAK)
             yield Piece("".join(source for _, source in tokens[at:end]), kind)
             at, last = end, name
             continue
         if not name:
-            yield Piece(unescape(source))
+            yield Piece("\n".join(unescape(line).replace("\n", " ") for line in source.split("\n")))
         else:
             changes = {key: said[text] for key, text in _read_values(token).items()}
             changes |= {"lang": language, "xml:lang": language} if name in ("html", "body") else {}
@@ -127,22 +133,21 @@ def _pieces(tokens: list[tuple[_Token, str]], said: dict[str, str], language: st
         at, last = at + 1, token.name if name or source.strip() else last
 
 
-def _end_of(tokens: list[tuple[_Token, str]], start: int) -> int | None:
-    """Past the element's end tag. If it has none, as a paragraph need not, its text up to the next block."""
-    name, depth = tokens[start][0].name, 0
-    if name.endswith("/") or name in ("img", "input", "meta"):
-        return None
-    for at in range(start, len(tokens)):
-        own = tokens[at][0].name
-        if own == name and depth and name in ("p", "td", "option"):
-            return at
-        depth += (own == name) - (own == f"/{name}")
-        if not depth:
-            return at + 1
-    blocks = (
-        at for at in range(start + 1, len(tokens)) if tokens[at][0].name.strip("/") not in {*INLINE, ""}
-    )
-    return next(blocks, len(tokens))
+def _ends(names: list[str]) -> dict[int, int]:
+    """Where each element's tokens end. One with no end tag, as a paragraph may be, ends at the next block."""
+    ends: dict[int, int] = {}
+    block = len(names)
+    for at in reversed(range(len(names))):
+        if names[at] not in _EMPTY and names[at][:1].isalpha() and not names[at].endswith("/"):
+            ends[at] = block
+        block = block if names[at].strip("/") in _INLINE or not names[at] else at
+    unclosed: dict[str, list[int]] = defaultdict(list)
+    for at, name in enumerate(names):
+        if at in ends:
+            unclosed[name].append(at)
+        elif name.startswith("/") and unclosed[name[1:]]:
+            ends[unclosed[name[1:]].pop()] = at + 1
+    return ends
 
 
 def _with_values(tag: str, values: dict[str, str]) -> str:

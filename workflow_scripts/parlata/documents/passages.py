@@ -22,6 +22,7 @@ _BLANKS = regex.compile(r"(^\s++|(?<!\s)\s++$|(?<!\s)[^\S\n]*+\n\s*+)")
 _REST_OF_WORD = regex.compile(r"[\p{Ll}\p{M}]+")
 _QUOTES = regex.compile('["“”„«»「」‘]')
 _PUNCTUATION = regex.compile(r"[.,;:!?…]+(?=\s|$)")
+_MOST_PIECES = 500  # In a passage, so that a page with no paragraphs takes time in step with its size.
 
 
 class Kind(Enum):
@@ -56,10 +57,7 @@ class Translator:
 
     def pieces(self, parts: Sequence[Iterable[Piece]]) -> list[list[Piece]]:
         """Each part with its text translated. Markup, spaces and breaks come back whole and in order."""
-        cut = [
-            [_Passage(list(run)) for _, run in groupby(part, lambda piece: piece.kind is Kind.BREAK)]
-            for part in parts
-        ]
+        cut = [list(_passages(part)) for part in parts]
         passages = [passage for part in cut for passage in part if passage.has_words]
         outputs = self._once_each(passage.line for passage in passages)
         failed = [passage for passage in passages if not passage.take(outputs[passage.line])]
@@ -107,8 +105,12 @@ class _Passage:
             if mark and _has_space(self._joints[at]) and not _PUNCTUATION.match(self.stretches[at]):
                 stretches[at - 1] = stretches[at - 1].rstrip() + mark[0]
                 stretches[at] = stretches[at].lstrip()[mark.end() :]
-        if not all(_fill(stretches, at) for at in range(len(stretches)) if _has_word(self.stretches[at])):
-            return False
+        for at, source in enumerate(self.stretches):
+            if _has_word(source) and not _fill(stretches, at):
+                return False
+            # An empty line would end a paragraph or a cue.
+            if not stretches[at].strip() and any(map(_is_line_end, self._joints[at] + self._joints[at + 1])):
+                return False
         self._assemble(stretches)
         return True
 
@@ -157,6 +159,17 @@ class _Passage:
             self.pieces += [*before, *joint, *([] if before else after)]
 
 
+def _passages(pieces: Iterable[Piece]) -> Iterator[_Passage]:
+    held: list[Piece] = []
+    for piece in pieces:
+        if piece.kind is Kind.BREAK or (piece.kind is not Kind.TEXT and len(held) >= _MOST_PIECES):
+            yield from (_Passage(held), _Passage([piece]))
+            held = []
+        else:
+            held.append(piece)
+    yield _Passage(held)
+
+
 def _with_blanks_apart(pieces: Iterable[Piece]) -> Iterator[Piece]:
     """White space beside markup, and any with a line end in it, becomes a piece of its own."""
     for kind, run in groupby(pieces, lambda piece: piece.kind):
@@ -166,6 +179,10 @@ def _with_blanks_apart(pieces: Iterable[Piece]) -> Iterator[Piece]:
 
 def _is_space(piece: Piece) -> bool:
     return piece.kind is Kind.SPACE or (piece.kind is Kind.TEXT and bool(piece.text))
+
+
+def _is_line_end(piece: Piece) -> bool:
+    return piece.kind is Kind.SPACE or "\n" in piece.text
 
 
 def _has_space(joint: list[Piece]) -> bool:

@@ -6,28 +6,36 @@ from pathlib import Path
 
 from parlata.documents.passages import Kind, Piece, Translator, joined
 from parlata.documents.text_files import rewritten
-from parlata.io.notes import Notes
-from parlata.sources.formats.subtitles import read_text
+from parlata.errors import ParlataError
 from parlata.text.sentences import ends_sentence
 
+_TIMES = r".{0,20}\d:\d\d\S{0,20} *-+>"
 # What is said in a cue. pysubs2 would write the file back without WebVTT's positions, styles and comments.
 _CUE = re.compile(
-    r"^.*\d:\d\d\S* *-+>.*\n(?P<timed>(?:(?!(?:\d+ *\n)?.*\d:\d\d\S* *-+>).*\S.*\n)*)"
+    rf"^{_TIMES}.*\n(?P<timed>(?:(?!(?:\d+ *\n)?{_TIMES}|[^\S\n]*\n).+\n)*)"
     r"|^Dialogue:(?:[^,\n]*,){9}(?P<styled>.*)",
     re.MULTILINE,
 )
 _SIGNS = re.compile(
-    r"(?P<BREAK>\{[^{}]*\\p[1-9].*|[\[\]♪♫]|(?:^|(?<=\\N)|(?<=[.!?…] )|(?<=[>}]))[-–—‐](?!-))"
-    r"|(?P<SPACE>\\[Nnh]|&nbsp;)|(?P<MARKUP></?[\w.:]+[^<>\n]*>|\{[^{}\n]*\})",
+    r"(?P<BREAK>\{[^{}]{0,500}\\p[1-9].*|[\[\]♪♫]|(?:^|(?<=\\N)|(?<=[.!?…] )|(?<=[>}]))[-–—‐](?!-))"
+    r"|(?P<SPACE>\\[Nnh]|&nbsp;)|(?P<MARKUP></?\w[^<>\n]*>|\{[^{}\n]*\})",
     re.MULTILINE,
 )
 _MOST_CUES = 4  # Automatic captions have no punctuation, and would run on for ever.
 
 
 def translated(path: Path, translator: Translator) -> bytes:
-    for _ in read_text(path, Notes()):  # It says what is wrong with a damaged file.
-        pass
-    return rewritten(path, lambda text: joined(translator.pieces([_pieces(text)])[0]))
+    def change(text: str) -> str:
+        if not _CUE.search(text):
+            raise ParlataError(f"{path} holds no subtitles with times that can be read.")
+        for number, line in enumerate(text.split("\n"), start=1):
+            if (
+                "-->" in line and line[:1].isdigit() and not re.match(_TIMES, line)
+            ):  # Its cue would stay untranslated.
+                raise ParlataError(f"{path}, line {number}: the cue's times cannot be read.")
+        return joined(translator.pieces([_pieces(text)])[0])
+
+    return rewritten(path, change)
 
 
 def _pieces(text: str) -> Iterator[Piece]:

@@ -6,11 +6,12 @@ from typing import Literal, NamedTuple
 from parlata.config.base import BASELINE
 from parlata.evaluate.columns import ALL
 from parlata.io.tables import read_table
+from parlata.models.phrases import PHRASES
 from parlata.models.store.versions import Shelf, Version
 from parlata.models.vocabulary import RECORD
 from parlata.report.score_tables import Row, read_score_tables
 
-_METRIC = "chrF"
+_METRIC, _SCORES, _COMPARISONS = "chrF", "scores.tsv", "comparisons.tsv"
 Verdict = Literal["better", "unclear", "worse", "untested"]  # Against copying.
 
 
@@ -27,9 +28,12 @@ class Measurement(NamedTuple):
 def measurements(model: Path, store: Path | None) -> list[Measurement]:
     """One for each test set and direction. `store` is the language's folder in the store."""
     version, results = Version(model), model.parent.parent
-    scores, comparisons = results / "scores.tsv", results / "comparisons.tsv"
-    if scores.exists() and comparisons.exists() and _are_its_own(scores, version, store):
-        return _compared(scores, comparisons, model.name)
+    if "phrases" in version.record and not (model / PHRASES).is_dir():
+        return []  # They were withheld from this export, which is thus not the model that was scored.
+    if (model / _COMPARISONS).exists():  # An export brings its own.
+        return _compared(model, version.record["name"])
+    if all((results / name).exists() for name in (_SCORES, _COMPARISONS)) and _is_scored(version, store):
+        return _compared(results, model.name)
     # A version in the store has its own rows alone, and the latest of each test set comes last.
     rows = [row for row in version.scores if _is_main(row) and row["model"] != BASELINE]
     spaces = {(row["test_set"], row["direction"]): row["space"] for row in reversed(rows)}
@@ -43,10 +47,9 @@ def _is_main(row: Row) -> bool:
     return (row["metric"], row["references"], row["subset"]) == (_METRIC, ALL, ALL)
 
 
-def _are_its_own(scores: Path, version: Version, store: Path | None) -> bool:
-    model = version.folder
-    if model.parent.name == "exports":  # A run that changes a score removes these first.
-        return True
+def _is_scored(version: Version, store: Path | None) -> bool:
+    """Whether the scores in the results are of this model, and not of one that it replaced."""
+    model, scores = version.folder, version.folder.parent.parent / _SCORES
     # A restored model's files keep their old dates, but its folder is new.
     if scores.stat().st_mtime >= max(path.stat().st_mtime for path in (model, model / RECORD)):
         return model.parent.name == "models"
@@ -55,9 +58,9 @@ def _are_its_own(scores: Path, version: Version, store: Path | None) -> bool:
     return all(row in kept for row in read_table(scores) if row["model"] == model.name)
 
 
-def _compared(scores: Path, comparisons: Path, name: str) -> list[Measurement]:
+def _compared(folder: Path, name: str) -> list[Measurement]:
     found = []
-    for table in read_score_tables(scores, comparisons):
+    for table in read_score_tables(folder / _SCORES, folder / _COMPARISONS):
         if table.is_whole and name in table.own_models:
             is_ahead = table.leads_copying(name)
             verdict: Verdict = "better" if table.beats_copying(name) else "unclear" if is_ahead else "worse"
