@@ -22,7 +22,10 @@ OLD_WEIGHTS = file_digest(OLD / MODEL / "model.safetensors")
 
 @pytest.fixture(scope="module")
 def upgraded(tmp_path_factory):
-    folder = shutil.copytree(OLD, tmp_path_factory.mktemp("store") / "my prögetto")
+    folder = tmp_path_factory.mktemp("store") / "my prögetto"
+    shutil.copytree(
+        OLD, folder, copy_function=shutil.copy
+    )  # As `cp -r` does, it gives every file a new date.
     with warm_jobs(folder) as environment:
         return folder, workflow(folder, MODEL, environment=environment)
 

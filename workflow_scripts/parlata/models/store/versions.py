@@ -82,7 +82,7 @@ class Shelf:
         # A restored model's files keep their old dates, but its folder is new.
         arrived = max(finished, _modified(model))
         if is_new and "method" not in kept.record["stages"][-1]:
-            arrived -= _SECONDS_TO_COPY
+            arrived = finished - _SECONDS_TO_COPY
         if scores.exists() and _modified(scores) >= arrived:
             self._add_scores(kept, scores)
 
