@@ -3,11 +3,39 @@
 from parlata.wiring import align, encoder
 
 
+rule draft_alignment:
+    """A pair table of the links that are sure without the encoder. It depends on no other shard."""
+    input:
+        sentences=align.sentences,
+        encoder=encoder.folder,
+    output:
+        draft="{results}/{lang}/sources/{source}/parts/drafts/{shard}.tsv",
+    log:
+        "{results}/logs/{lang}/draft_alignment/{source}/{shard}.log",
+    benchmark:
+        "{results}/logs/{lang}/draft_alignment/{source}/{shard}.benchmark.tsv"
+    group:
+        site.group("reading")
+    conda:
+        MAIN_ENV
+    resources:
+        **site.needs(
+            megabytes=1500, minutes=10, megabytes_per_input_mb=200, minutes_per_input_mb=2, grouped=True
+        ),
+    params:
+        job=job("align.translations:draft_alignment"),
+        languages=plan.languages,
+    script:
+        "../workflow_scripts/run_job.py"
+
+
 rule align_translations:
     """links.tsv is a pair table whose score is the link's probability. mono.jsonl has the sentences left."""
     input:
         sentences=align.sentences,
         reading=align.reading_notes,
+        lexicon=branch(align.has_lexicon, then="{results}/{lang}/sources/{source}/lexicon.npz"),
+        draft=branch(align.has_drafts, then="{results}/{lang}/sources/{source}/parts/drafts/{shard}.tsv"),
         encoder=encoder.folder,
         scale=encoder.scale,
     output:

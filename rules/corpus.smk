@@ -1,7 +1,7 @@
 # From each source's links to one guarded corpus for each language pair.
 
 from parlata.planning.corpora import terms
-from parlata.wiring import corpus, people
+from parlata.wiring import corpus, lexicon, people
 
 
 rule clean_pairs:
@@ -19,7 +19,7 @@ rule clean_pairs:
     benchmark:
         "{results}/logs/{lang}/clean_pairs/{source}.benchmark.tsv"
     group:
-        site.group("corpus")
+        site.group(lexicon.stage)
     conda:
         MAIN_ENV
     resources:
@@ -30,7 +30,7 @@ rule clean_pairs:
         job=job("corpus.clean:clean_pairs"),
         name="{source}",
         filters=lambda w: plan.source(w).cleaning().plain(),
-        realigns=lambda w: plan.source(w).type != "parallel",
+        realigns=lambda w: plan.source(w).type not in ("parallel", "dictionary"),
     script:
         "../workflow_scripts/run_job.py"
 
@@ -39,6 +39,7 @@ rule freeze_split:
     """Pair tables with a source column, copied from the store; drawn only if the store has none."""
     input:
         source_pairs=expand("{{results}}/{{lang}}/sources/{source}/pairs.tsv", source=corpus.split_sources),
+        trusted=lexicon.trusted,
         test_sets=expand("{{results}}/{{lang}}/test_sets/{name}.tsv", name=corpus.outside_test_sets),
         corrections=branch(people.has_reviews, then="{results}/{lang}/review/corrections.tsv"),
     output:

@@ -1,6 +1,6 @@
 # Reading sources and test sets. Each source ends as parts, which `collect_source` joins.
 
-from parlata.wiring import sources
+from parlata.wiring import lexicon, sources
 
 
 rule read_parallel:
@@ -173,7 +173,7 @@ rule collect_source:
     log:
         "{results}/logs/{lang}/collect_source/{source}.log",
     group:
-        site.group("corpus")
+        site.group(lexicon.stage)
     conda:
         MAIN_ENV
     resources:

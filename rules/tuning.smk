@@ -10,6 +10,8 @@ rule tune_aligner:
         fingerprint=fingerprint(tuning.gold),
         corrections=branch(people.has_reviews, then="{results}/{lang}/review/corrections.tsv"),
         shard_sentences=align.all_sentences,
+        drafts=expand("{{results}}/{{lang}}/sources/{{source}}/parts/drafts/{shard}.tsv", shard=align.drafted),
+        lexicon=branch(align.has_lexicon, then="{results}/{lang}/sources/{source}/lexicon.npz"),
         encoder=encoder.folder,
         scale=encoder.scale,
     output:

@@ -5,15 +5,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from parlata.align.encoder import load_encoder
 from parlata.errors import ParlataError
 from parlata.io.files import write_json
 from parlata.io.tables import read_header, read_table
-
-# Low, because translations from a language that the encoder hardly knows are not much higher.
-_DEFAULT_THRESHOLD = 0.25
 
 
 class Scale(NamedTuple):
@@ -22,14 +18,13 @@ class Scale(NamedTuple):
     unrelated: float
     translated: float
 
+    @property
+    def spread(self) -> float:
+        return self.translated - self.unrelated
+
     def cosine_at(self, share: float) -> float:
         """The cosine that lies this share of the way from unrelated to translated."""
-        return self.unrelated + share * (self.translated - self.unrelated)
-
-    def excess(self, cosines: NDArray[np.float64], threshold: float | None) -> NDArray[np.float64]:
-        """How far each is above the threshold, as a share of that way."""
-        threshold = self.cosine_at(_DEFAULT_THRESHOLD) if threshold is None else threshold
-        return (cosines - threshold) / (self.translated - self.unrelated)
+        return self.unrelated + share * self.spread
 
 
 def measure_scale(encoder: Path, sample: Path, scale: Path, threads: int) -> None:

@@ -1,32 +1,75 @@
 """Align a shard of a `journal` or `documents` source, and keep what is left as monolingual text."""
 
+import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from itertools import accumulate, groupby
+from contextlib import closing, contextmanager
+from itertools import accumulate, groupby, pairwise
 from pathlib import Path
 
 from parlata.align.cache import open_encoder
-from parlata.align.monotonic.aligner import Aligner, linked
+from parlata.align.monotonic.aligner import Aligner
 from parlata.align.monotonic.candidates import Link
+from parlata.align.monotonic.encoding import PairEncoder
+from parlata.align.monotonic.moved import linked
+from parlata.align.monotonic.states import StateCache
 from parlata.align.monotonic.word_vectors import WordVectors
 from parlata.align.scale import Scale
 from parlata.config.encoder import Thresholds
 from parlata.io.files import read_json
 from parlata.io.notes import Notes
-from parlata.io.tables import FLAW, Languages, MonoText, Pair, pair_writer, write_mono
-from parlata.runtime.progress import progress
+from parlata.io.tables import (
+    FLAW,
+    Languages,
+    MonoText,
+    Pair,
+    pair_writer,
+    read_pairs,
+    write_mono,
+    write_pairs,
+)
+from parlata.lexicon.learning import word_pairs
+from parlata.lexicon.lexicon import Lexicon
 from parlata.sources.bitext import Bitext, Sentence, read_bitexts
+from parlata.text.sentences import join_sentences
 
 # A longer section is cut into stretches of this many sentences, so that a book can be split into sets.
 _STRETCH = 150
+_DRAFTED = Thresholds(confidence=0.7)
 
 
 @contextmanager
 def open_aligner(
-    encoder: Path, scale: Path, cache: Path, languages: Languages, threads: int
+    encoder: Path,
+    scale: Path,
+    cache: Path,
+    languages: Languages,
+    threads: int,
+    lexicon: Lexicon | None = None,
 ) -> Iterator[Aligner]:
-    with open_encoder(encoder, cache, threads) as model:
-        yield Aligner(model, WordVectors(encoder), Scale(**read_json(scale)), languages)
+    with (
+        open_encoder(encoder, cache, threads) as model,
+        closing(sqlite3.connect(cache, timeout=60)) as database,
+    ):
+        paired = PairEncoder(StateCache(model, database), languages, Scale(**read_json(scale)))
+        yield Aligner(WordVectors(encoder), paired, lexicon or Lexicon())
+
+
+def others_lexicon(lexicon: Path | None, draft: Path | None) -> Lexicon:
+    """The source's lexicon without one shard's draft, whose links would vouch for themselves."""
+    learned = Lexicon.read(lexicon) if lexicon else Lexicon()
+    return learned.without(word_pairs(read_pairs(draft))) if draft else learned
+
+
+def draft_alignment(sentences: Path, encoder: Path, languages: Languages, draft: Path) -> None:
+    """The sure links that a shard gives by itself, with no run of the encoder. They teach the others."""
+    bitexts = list(read_bitexts(sentences))
+    found = Aligner(WordVectors(encoder)).align([bitext.sides for bitext in bitexts], _DRAFTED)
+    pairs = (
+        pair
+        for bitext, links in zip(bitexts, found, strict=True)
+        for pair in _pairs(bitext, links, languages)
+    )
+    write_pairs(draft, languages, (pair for pair in pairs if not pair.extra[FLAW]), [FLAW])
 
 
 def align_translations(
@@ -41,15 +84,16 @@ def align_translations(
     mono: Path,
     notes: Path,
     threads: int,
+    lexicon: Path | None = None,
+    draft: Path | None = None,
 ) -> None:
-    noted = Notes.read([reading])
+    noted, bitexts = Notes.read([reading]), list(read_bitexts(sentences))
+    with open_aligner(encoder, scale, cache, languages, threads, others_lexicon(lexicon, draft)) as aligner:
+        alignments = aligner.align([bitext.sides for bitext in bitexts], thresholds)
     unaligned: list[MonoText] = []
-    with (
-        open_aligner(encoder, scale, cache, languages, threads) as aligner,
-        pair_writer(links, languages, [FLAW]) as write,
-    ):
-        for bitext in progress(read_bitexts(sentences), "Aligning", unit=" documents"):
-            found = aligner.align(bitext.sides, thresholds)
+    scanned = any(sentence.ocr for bitext in bitexts for side in bitext.sides for sentence in side)
+    with pair_writer(links, languages, [FLAW, "ocr"] if scanned else [FLAW]) as write:
+        for bitext, found in zip(bitexts, alignments, strict=True):
             for pair in _pairs(bitext, found, languages):
                 write(pair)
             noted.count("links", "written", len(found))
@@ -81,11 +125,19 @@ def _pairs(bitext: Bitext, links: list[Link], languages: Languages) -> Iterator[
             if sentence.flaw
         )
         document, extra = parts[link.ours.start], {FLAW: next(flaws, "")}
-        yield Pair(_joined(ours), _joined(theirs), document, location, link.probability, extra)
+        extra |= {"ocr": "yes"} if any(sentence.ocr for sentence in (*ours, *theirs)) else {}
+        text, partner_text = map(_joined, (ours, theirs), bitext.units)
+        yield Pair(text, partner_text, document, location, link.probability, extra)
 
 
-def _joined(sentences: Sequence[Sentence]) -> str:
-    return " ".join(sentence.text for sentence in sentences)
+def _joined(sentences: Sequence[Sentence], unit: str) -> str:
+    """As the source has them: Chinese puts no space after a stop, but a new line or paragraph is one."""
+    lines = [[sentences[0].text]]
+    for before, sentence in pairwise(sentences):
+        if sentence.opens_paragraph or (unit == "line" and sentence.first != before.last):
+            lines.append([])
+        lines[-1].append(sentence.text)
+    return " ".join(map(join_sentences, lines))
 
 
 def _place(sentences: Sequence[Sentence], unit: str) -> str:

@@ -1,7 +1,7 @@
 """Sweep the aligner's thresholds against gold pairs, and judge the choice on text that it was not made on."""
 
 from collections import defaultdict
-from itertools import groupby
+from itertools import groupby, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,11 +11,12 @@ from matplotlib.figure import Figure
 from parlata.align.gold import PART, Gold, Part
 from parlata.align.monotonic.side import Array
 from parlata.align.scale import Scale
-from parlata.align.translations import open_aligner
+from parlata.align.translations import open_aligner, others_lexicon
 from parlata.config.encoder import Thresholds
 from parlata.errors import ParlataError
 from parlata.io.files import read_json, write_json
-from parlata.io.tables import Languages, write_table
+from parlata.io.tables import Languages, Pair, write_table
+from parlata.lexicon.learning import word_pairs
 from parlata.people.review.verdicts import read_verdicts
 from parlata.runtime.progress import progress
 from parlata.sources.bitext import read_bitexts
@@ -35,6 +36,7 @@ def tune_aligner(
     name: str,
     shard_sentences: list[Path],
     caches: list[Path],
+    drafts: list[Path],
     encoder: Path,
     scale: Path,
     languages: Languages,
@@ -45,19 +47,26 @@ def tune_aligner(
     threads: int,
     gold: Path | None = None,
     corrections: Path | None = None,
+    lexicon: Path | None = None,
 ) -> None:
     """A pair is right when both its texts equal a gold pair's, apart from case, accents and punctuation."""
-    known = Gold(gold, [v for v in read_verdicts(corrections, languages) if v.source == name], languages)
+    verdicts = [verdict for verdict in read_verdicts(corrections, languages) if verdict.source == name]
+    known = Gold(gold, verdicts, languages)
     settings = [thresholds, *_grid(Scale(**read_json(scale)))]
     # For each part of a document that the gold covers: right, found and gold pairs under each setting.
     counts: dict[tuple[str, Part], Array] = defaultdict(lambda: np.zeros((len(settings), 3), int))
-    for path, cache in zip(progress(shard_sentences, "Tuning"), caches, strict=True):
-        with open_aligner(encoder, scale, cache, languages, threads) as aligner:
-            for bitext in read_bitexts(path):
-                if judge := known.judge(bitext):
-                    for row, links in enumerate(aligner.sweep(bitext.sides, settings)):
-                        for part, outcome in judge.outcomes(links):
-                            counts[bitext.name, part][row] = outcome
+    for path, cache, draft in zip_longest(progress(shard_sentences, "Tuning"), caches, drafts):
+        bitexts = list(read_bitexts(path))
+        if not any(judges := [known.judge(bitext) for bitext in bitexts]):
+            continue
+        # What reviewers said of a pair must not help to find it.
+        others = others_lexicon(lexicon, draft).without(word_pairs(Pair(*x.wanted) for x in verdicts))
+        with open_aligner(encoder, scale, cache, languages, threads, others) as aligner:
+            alignments = aligner.sweep([bitext.sides for bitext in bitexts], settings)
+        for bitext, judge, by_setting in zip(bitexts, judges, alignments, strict=True):
+            for row, links in enumerate(by_setting):
+                for part, outcome in judge.outcomes(links) if judge else ():
+                    counts[bitext.name, part][row] = outcome
     groups = _groups(counts)
     located = len(known.right & known.located)
     if len(groups) < 2 or not located:

@@ -14,7 +14,7 @@ class Thresholds(Settings):
 
     similarity: float | None = Field(None, gt=-1, lt=1)
     """The cosine above which the encoder speaks for a doubtful link, and below which against it. By
-    default it is measured for each encoder, on a shipped sample of translations."""
+    default it is halfway between the cosines of the source's own likely pairs and of unrelated ones."""
     confidence: float = Field(0.4, ge=0, lt=1)
     """The lowest probability at which a link is kept. Raise it for fewer and surer pairs."""
 

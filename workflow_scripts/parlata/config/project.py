@@ -9,6 +9,7 @@ from pydantic import AfterValidator, Field
 from parlata.config.base import LanguageCode, Name, Settings
 from parlata.config.bases import Lexicon, Pretrained
 from parlata.config.diagnostics import Diagnostics
+from parlata.config.dictionary import DictionarySource
 from parlata.config.encoder import EncoderSettings
 from parlata.config.evaluation import Evaluation
 from parlata.config.people import People
@@ -18,7 +19,7 @@ from parlata.config.translations import DocumentsSource, JournalSource
 from parlata.config.wikipedia import Wikimedia, WikipediaSource
 
 AnySource = Annotated[
-    JournalSource | DocumentsSource | WikipediaSource | ParallelSource | MonolingualSource,
+    JournalSource | DocumentsSource | WikipediaSource | ParallelSource | DictionarySource | MonolingualSource,
     Field(discriminator="type"),
 ]
 
@@ -88,7 +89,7 @@ class Config(Settings):
     results: Folder = "results"
     """Where results go. Everything in it can be rebuilt."""
     store: Folder | None = None
-    """Where frozen test sets and checkpoints are kept. By default, `results` with `-store` added."""
+    """Where frozen test sets, sheets and trained models are kept. By default, `results` plus `-store`."""
     downloads: Folder = "downloads"
     """Where downloads and the prepared encoder go. Runs can share it."""
     encoder: EncoderSettings = Field(default_factory=EncoderSettings)

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from parlata.config.project import Split
@@ -11,7 +11,7 @@ from parlata.io.tables import Pair
 from parlata.text.keys import folded, template
 
 # A document is held out whole only if it is at most this share of its source.
-_LARGEST_DOCUMENT = 1 / 8
+LARGEST_DOCUMENT = 1 / 8
 _TEMPLATE_WORDS = 4
 OCR = "ocr"  # A column that is filled for the pairs that were read from a scan.
 _FEWEST_WITHOUT_OCR, _LARGEST_SHARE_WITHOUT_OCR = 40, 0.25
@@ -44,10 +44,11 @@ def without_ocr(
     return {name: pairs for name, pairs in others.items() if pairs}, split.model_copy(update={"share": share})
 
 
-def draw(sources: Mapping[str, Sequence[Pair]], split: Split) -> Drawn:
+def draw(sources: Mapping[str, Sequence[Pair]], split: Split, barred: Container[str] = ()) -> Drawn:
     """Each source gives its share of both sets, in whole documents if it has enough of them.
 
     The order depends only on names and texts, so that corpora which share sentences hold out the same.
+    Pairs whose ids are `barred` are never drawn.
     """
     total = sum(map(len, sources.values()))
     target = target_size(total, split)
@@ -61,13 +62,15 @@ def draw(sources: Mapping[str, Sequence[Pair]], split: Split) -> Drawn:
         """A sentence whose template siblings go to training would reward memorising."""
         shape = template(pair.text)
         has_siblings = templates[shape] > 1 and len(shape.split()) >= _TEMPLATE_WORDS
-        return not has_siblings and taken.isdisjoint(map(folded, pair.texts))
+        return not has_siblings and pair.id not in barred and taken.isdisjoint(map(folded, pair.texts))
 
     counted = due = 0
     for name, pairs in sources.items():
         counted += len(pairs)
         quota = round(target * counted / total) - due  # Rounded so that the quotas add up.
         due += quota
+        if free := [pair.id not in barred for pair in pairs if barred]:
+            quota = min(quota, max(1, sum(free) // 2))  # Both sets get their half.
         units = _documents(pairs, needed=2 * quota)
         if not units:
             units = [("", [pair]) for pair in pairs]
@@ -102,6 +105,6 @@ def _documents(pairs: Sequence[Pair], needed: float) -> list[tuple[str, list[Pai
     small = [
         (name, members)
         for name, members in documents.items()
-        if name and len(members) <= _LARGEST_DOCUMENT * len(pairs)
+        if name and len(members) <= LARGEST_DOCUMENT * len(pairs)
     ]
     return small if len(small) >= 2 and sum(len(members) for _, members in small) >= needed else []

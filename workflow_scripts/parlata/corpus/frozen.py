@@ -27,6 +27,7 @@ def freeze_split(
     documents: Path,
     notes: Path,
     corrections: Path | None = None,
+    trusted: list[Path] | None = None,
 ) -> None:
     frozen = store / f"v{split.version}"
     if not frozen.exists():
@@ -34,7 +35,11 @@ def freeze_split(
             name: list(read_pairs(path, languages))
             for name, path in zip(source_names, source_pairs, strict=True)
         }
-        _freeze(sources, test_sets, languages, split, frozen)
+        # Pairs that taught the lexicon are not held out, but for reviewed ones that it aligned itself.
+        taught = {
+            x.id for path in trusted or () for x in read_pairs(path) if x.extra["source"] in source_names
+        }
+        _freeze(sources, taught, test_sets, languages, split, frozen)
     manifest = verified_manifest(frozen)
     shutil.copyfile(frozen / "valid.tsv", valid)
     shutil.copyfile(frozen / "test.tsv", test)
@@ -66,12 +71,17 @@ def freeze_split(
 
 
 def _freeze(
-    sources: dict[str, list[Pair]], test_sets: list[Path], languages: Languages, split: Split, frozen: Path
+    sources: dict[str, list[Pair]],
+    taught: set[str],
+    test_sets: list[Path],
+    languages: Languages,
+    split: Split,
+    frozen: Path,
 ) -> None:
     for name, pairs in sources.items():
         for pair in pairs:
             pair.extra["source"] = name
-    drawn = draw(*without_ocr(sources, split))
+    drawn = draw(*without_ocr(sources, split), taught)
     # Validation picks the checkpoint, so it must not give a test sentence away either.
     guards = [
         Guard(

@@ -81,6 +81,11 @@ class Lexicon:
         np.maximum.at(strengths, (rows, columns), learned)
         return strengths
 
+    def learned(self, ours: Sequence[str], theirs: Sequence[str]) -> Any:
+        """A sparse matrix, for long lists: the strengths of two words' parts, added up, without cognates."""
+        rows, columns, strengths = self._look_up(self._strengths, ours, theirs)
+        return sparse.csr_array((strengths, (rows, columns)), (len(ours), len(theirs)))
+
     def lifts(self, ours: Sequence[str], theirs: Sequence[str]) -> Array:
         """How many times oftener than by chance each of our words (rows) was linked to each of theirs.
 

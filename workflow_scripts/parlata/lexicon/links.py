@@ -18,7 +18,7 @@ WordPair = tuple[Sequence[str], Sequence[str]]
 _ROUNDS = 5
 _DISTANCES = 12  # Bins for a link's distance from the diagonal.
 _NO_PARTNER = 0.04  # The odds that a word has no counterpart, where nothing speaks for any.
-LEARNED = 3  # The weight of a lift, beside the odds that the spelling gives.
+_LEARNED = 3  # The weight of a lift, beside the odds that the spelling gives.
 _FAINTEST = 0.02
 
 
@@ -64,7 +64,7 @@ def find_links(
         cells = parts[0][tokens[0], our_part] * len(seen[1]) + parts[1][tokens[1], their_part]
         kinds, kind = np.unique(cells, return_inverse=True)
         ours, theirs = np.divmod(kinds, len(seen[1]))
-        lift = LEARNED * total / len(VIEWS) / (seen[0][ours] * seen[1][theirs])
+        lift = _LEARNED * total / len(VIEWS) / (seen[0][ours] * seen[1][theirs])
         views.append((kind, known.met[ours, theirs], lift.astype(np.float32)[kind]))
 
     alike = 1 + np.exp(spellings)

@@ -21,6 +21,7 @@ def romanised(word: str) -> str:
     return _NO_LETTER.sub("", anyascii(word).lower())
 
 
+@lru_cache(maxsize=1 << 18)
 def parts(word: str) -> tuple[str, str, str]:
     letters = romanised(word)
     if not letters.isalpha():

@@ -1,6 +1,7 @@
 """For rules/align.smk."""
 
 from parlata.planning.shards import document_shards
+from parlata.wiring import lexicon
 from parlata.wiring.plan import Wildcards, plan
 
 _THREADS_PER_SOURCE = 4
@@ -13,6 +14,19 @@ def source_type(w: Wildcards) -> str:
 def shards(w: Wildcards) -> list[str]:
     """The source's shards; none unless it is a journal or documents."""
     return list(document_shards(plan.source(w))) if source_type(w) in ("journal", "documents") else []
+
+
+def has_drafts(w: Wildcards) -> bool:
+    """Shards teach each other through their drafts. One alone has no other to teach."""
+    return len(shards(w)) > 1
+
+
+def drafted(w: Wildcards) -> list[str]:
+    return shards(w) if has_drafts(w) else []
+
+
+def has_lexicon(w: Wildcards) -> bool:
+    return has_drafts(w) or bool(lexicon.trusted(w))
 
 
 def sentences(w: Wildcards) -> str:

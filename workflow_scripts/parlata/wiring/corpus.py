@@ -43,7 +43,8 @@ def split_sources(w: Wildcards) -> list[str]:
     except ParlataError as error:
         sys.exit(f"Error: {error}")
     names = plan.corpora(w).training_sources(pair(w), None)
-    return [name for name in names if name in plan.entry(w).split.sources] or names
+    sentences = [name for name in names if plan.entry(w).sources[name].type != "dictionary"]
+    return [name for name in names if name in plan.entry(w).split.sources] or sentences or names
 
 
 def training_sources(w: Wildcards) -> list[str]:

@@ -14,7 +14,7 @@ def parts(w: Wildcards) -> list[str]:
         return list(document_shards(source))
     if source.type == "parallel":
         return ["rescored" if source.rescore else "table"]
-    return [{"wikipedia": "articles", "monolingual": "text"}[source.type]]
+    return [{"wikipedia": "articles", "dictionary": "entries", "monolingual": "text"}[source.type]]
 
 
 def paired_parts(w: Wildcards) -> list[str]:

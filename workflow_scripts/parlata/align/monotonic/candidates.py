@@ -1,23 +1,23 @@
-"""From a band to the plausible links in it, in two passes over words, lengths and punctuation."""
+"""The links that two texts may have, with all that is known of them so far."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from parlata.align.encoder import Vectors
-from parlata.align.monotonic.band import band_around, links_in
-from parlata.align.monotonic.features import encoder_features, habit_features, link_features
-from parlata.align.monotonic.lattice import Lattice, is_skip
-from parlata.align.monotonic.lexical import WordModel
-from parlata.align.monotonic.lexicon import learn_lexicon
-from parlata.align.monotonic.side import Array, Side
-from parlata.align.monotonic.weights import WITH_SENTENCE_VECTORS, WITH_WORDS, Weights
-from parlata.align.monotonic.word_vectors import unit
-from parlata.align.scale import Scale
+from parlata.align.monotonic.affinity import Affinity
+from parlata.align.monotonic.band import band_around, links_in, stretches
+from parlata.align.monotonic.features import Evidence, Habits, Texts, link_features, skip_features
+from parlata.align.monotonic.habits import pooled, tally
+from parlata.align.monotonic.lattice import Lattice, Posterior, is_skip
+from parlata.align.monotonic.side import Array
+from parlata.align.monotonic.weights import Weights, gap_score, score
 
+SETTLED = 40  # The score of a link that is no longer in question.
+_SPARSE = 0.4  # Links for each sentence of the shorter text.
+_HOPE = 2.5
 _HOPELESS = -16  # A score that no link on a likely path has.
-_PLAUSIBLE, _SURE = 1e-5, 0.8  # Probabilities.
 
 
 class Link(NamedTuple):
@@ -26,94 +26,144 @@ class Link(NamedTuple):
     probability: float
 
 
-@dataclass
 class Candidates:
-    """The plausible links of two texts, with all that is known of them whatever the thresholds."""
+    """`links` have two sides, and `evidence` a value for each. Any sentence in the band can be skipped."""
 
-    links: Array
-    scores: Array  # Without the encoder's part.
-    cosines: Array  # NaN where the encoder has not been asked.
-    weights: Weights
-    scale: Scale
+    def __init__(
+        self, texts: Texts, links: Array, skips: Array, evidence: Evidence, habits: Habits, weights: Weights
+    ) -> None:
+        self.texts, self.links, self.skips, self.evidence = texts, links, skips, evidence
+        self.habits, self.weights = habits, weights
+        self.settled = np.zeros(len(links))  # The probabilities of links that are not judged again.
+        steps = np.vstack([links, skips])
+        self.order = np.lexsort(
+            (steps[:, 1], steps[:, 0])
+        )  # Of links and then skips, as the lattice has them.
+        self.lattice = Lattice(steps[self.order])
 
-    def probabilities(self, similarity: float | None = None) -> Array:
-        excess = self.scale.excess(self.cosines, similarity)
-        scores = self.scores + self.weights.score(encoder_features(self.links, excess))
-        return Lattice(self.links).probabilities(scores, self.weights.gap, self.weights.turn)
+    @classmethod
+    def in_band(
+        cls, texts: Texts, route: Array, affinity: Affinity, habits: Habits, weights: Weights
+    ) -> "Candidates":
+        """Every link near the route that is not hopeless, with its words in any order."""
+        band = band_around(route[:, :2], len(texts.ours), len(texts.theirs))
+        skips, kept = [], [(np.zeros((0, 4), np.int32), np.zeros(0), np.zeros(0))]
+        for steps in links_in(band):
+            skips.append(steps[is_skip(steps)])
+            if len(links := steps[~is_skip(steps)]):
+                any_order, chance = affinity.model(texts.ours, texts.theirs, links).in_any_order(links)
+                features = link_features(texts, links, {"any_order": any_order, "chance": chance}, habits)
+                hopeful = score(features, weights, len(links)) > _HOPELESS
+                kept.append((links[hopeful], any_order[hopeful], chance[hopeful]))
+        links, any_order, chance = map(np.concatenate, zip(*kept, strict=True))
+        return cls(
+            texts, links, np.vstack(skips), {"any_order": any_order, "chance": chance}, habits, weights
+        )
 
-    def choose(self, probabilities: Array, confidence: float) -> list[Link]:
-        """The path with the most expected right links, each of which is likelier than `confidence`."""
-        skip = is_skip(self.links)
-        disputed = self.scale.excess(self.cosines, None) < 0
-        if probabilities[~skip & ~disputed].max(initial=0) < _SURE:
-            return []  # Unrelated texts always have a few links that might be right, but no sure one.
-        path = Lattice(self.links).best_path(np.where(skip, 0, probabilities - confidence))
-        path = path[~skip[path]]
-        chosen = zip(self.links[path].tolist(), probabilities[path].tolist(), strict=True)
-        return [Link(range(i, i + a), range(j, j + b), probability) for (i, j, a, b), probability in chosen]
+    def only(self, kept: Array, weights: Weights) -> "Candidates":
+        evidence = {name: values[kept] for name, values in self.evidence.items()}
+        return Candidates(self.texts, self.links[kept], self.skips, evidence, self.habits, weights)
+
+    def read_in_order(self, affinity: Affinity) -> None:
+        for rows in stretches(self.links):
+            # The words around the links show which ones are rare.
+            around = np.vstack([self.links[rows], self._margins(self.links[rows])])
+            model = affinity.model(self.texts.ours, self.texts.theirs, around)
+            found = model.in_order(self.links[rows])
+            found["any_order"], found["chance"] = model.in_any_order(self.links[rows])
+            self.note(rows, found)
+
+    def _margins(self, links: Array, sentences: int = 6) -> Array:
+        first = (links[:, :2].min(axis=0) - sentences).clip(0)
+        last = np.minimum(
+            links[:, :2].max(axis=0) + sentences, (len(self.texts.ours), len(self.texts.theirs))
+        )
+        return np.r_[first, last - first]
+
+    def note(self, rows: Array, found: Evidence) -> None:
+        """Add evidence on some links. The others have 0 where they had none."""
+        for name, values in found.items():
+            self.evidence.setdefault(name, np.zeros(len(self.links)))[rows] = values
+        self.forget()
+
+    def forget(self) -> None:
+        vars(self).pop("posterior", None)
+        vars(self).pop("hopeful", None)
+
+    @cached_property
+    def posterior(self) -> Posterior:
+        """Its probabilities are those of the links and then of the skips."""
+        return self.weighed(self.scores(self.evidence), *self._transitions())
+
+    @property
+    def is_sparse(self) -> bool:
+        return bool(self.probabilities.sum() < _SPARSE * min(len(self.texts.ours), len(self.texts.theirs)))
+
+    @cached_property
+    def hopeful(self) -> Posterior:
+        """To learn from. Before a hard text's habits are known no link is likely, so they get a start."""
+        if not self.is_sparse:
+            return self.posterior
+        scores = self.scores(self.evidence)
+        scores[: len(self.links)] += _HOPE
+        return self.weighed(scores, *self._transitions())
+
+    @property
+    def probabilities(self) -> Array:
+        return self._of_links(self.posterior)
+
+    def _of_links(self, posterior: Posterior) -> Array:
+        return np.where(self.settled, self.settled, posterior.probabilities[: len(self.links)])
+
+    def probabilities_with(self, excess: float) -> Array:
+        """If each of the encoder's cosines were so much higher, on its scale."""
+        if not excess or "cosine" not in self.evidence:
+            return self.probabilities
+        scores = self.scores(self.evidence | {"cosine": self.evidence["cosine"] + excess})
+        return self._of_links(self.weighed(scores, *self._transitions()))
+
+    def _transitions(self) -> tuple[float, float]:
+        return gap_score(self.habits, self.weights), self.weights["turn"]
+
+    def scores(self, evidence: Evidence) -> Array:
+        of_links = score(
+            link_features(self.texts, self.links, evidence, self.habits), self.weights, len(self.links)
+        )
+        of_links[self.settled > 0] = SETTLED
+        return np.r_[of_links, score(skip_features(self.texts, self.skips), self.weights, len(self.skips))]
+
+    def weighed(self, scores: Array, gap: float, turn: float) -> Posterior:
+        found = self.lattice.posterior(scores[self.order], gap, turn)
+        probabilities = np.empty(len(scores))
+        probabilities[self.order] = found.probabilities
+        return found._replace(probabilities=probabilities)
+
+    def log_odds(self) -> float:
+        """That the texts have links, against their being unrelated."""
+        scores = self.scores(self.evidence)
+        scores[: len(self.links)] = -np.inf
+        return self.posterior.log_total - self.weighed(scores, *self._transitions()).log_total
+
+    def choose(self, probabilities: Array, confidence: float) -> Array:
+        """The rows of the path with the most expected right links, each likelier than `confidence`."""
+        gains = np.r_[probabilities - confidence, np.zeros(len(self.skips))]
+        path = self.order[self.lattice.best_path(gains[self.order])]
+        return path[path < len(self.links)]
 
 
-def find_candidates(
-    ours: Side, theirs: Side, anchors: Array, vectors: list[Vectors], scale: Scale
-) -> Candidates:
-    """`vectors` holds each side's sentence vectors, or nothing if words alone are to guide the search."""
-    weights = WITH_SENTENCE_VECTORS if vectors else WITH_WORDS
-    ratio = _length_ratio(ours, theirs, anchors)
-
-    def candidates(links: Array, scores: Array) -> Candidates:
-        cosines = _summed_cosines(vectors, links) if vectors else np.full(len(links), np.nan)
-        return Candidates(links, scores, cosines, weights, scale)
-
-    # First, every link in the band, with words in any order.
-    stretches: list[tuple[range, range]] = []
-    kept = []
-    for rows, columns, links in links_in(band_around(anchors, len(ours), len(theirs))):
-        evidence = WordModel(ours, theirs, rows, columns).in_any_order(links)
-        scores = weights.score(link_features(ours, theirs, links, evidence, ratio))
-        hopeful = is_skip(links) | (scores > _HOPELESS)
-        kept.append((links[hopeful], scores[hopeful], np.full(hopeful.sum(), len(stretches))))
-        stretches.append((rows, columns))
-    links, scores, stretch = (np.concatenate(part) for part in zip(*kept, strict=True))
-    kept.clear()
-    order = np.lexsort((links[:, 1], links[:, 0]))
-    links, stretch = links[order], stretch[order]
-    likely = candidates(links, scores[order]).probabilities()
-
-    # Then the plausible ones, with word order and the lexicon that the sure ones teach.
-    lexicon = learn_lexicon(ours, theirs, links[~is_skip(links) & (likely > _SURE)])
-    plausible = is_skip(links) | (likely > _PLAUSIBLE)
-    links, stretch = links[plausible], stretch[plausible]
-    evidence = np.zeros(len(links))
-    for index in np.unique(stretch[~is_skip(links)]):
-        model = WordModel(ours, theirs, *stretches[index], lexicon)
-        evidence[stretch == index] = model.in_order(links[stretch == index])
-    features = link_features(ours, theirs, links, evidence, ratio)
-    found = candidates(links, weights.score(features))
-    found.scores += weights.score(habit_features(features, found.probabilities()))
-    return found
-
-
-def _length_ratio(ours: Side, theirs: Side, anchors: Array) -> float:
-    """From the anchors, with a few sentences of average length added in case there are few."""
-    our_lengths, their_lengths = (np.diff(side.letters) for side in (ours, theirs))
-    i, j = anchors.T
-    return float(
-        (their_lengths[j].sum() + 5 * their_lengths.mean()) / (our_lengths[i].sum() + 5 * our_lengths.mean())
-    )
-
-
-def _summed_cosines(vectors: list[Vectors], links: Array) -> Array:
-    """Stands in for the cosines of the joined texts, with each span as the sum of its sentences."""
-    cosines = np.full(len(links), np.nan)
-    rows = np.flatnonzero(~is_skip(links))
-    for batch in np.array_split(rows, len(rows) // 8192 + 1):
-        i, j, a, b = links[batch].T
-        ours, theirs = _summed(vectors[0], i, a), _summed(vectors[1], j, b)
-        cosines[batch] = np.einsum("ij,ij->i", ours, theirs)
-    return cosines
-
-
-def _summed(vectors: Vectors, starts: Array, counts: Array) -> Vectors:
-    spans, which = np.unique(np.column_stack([starts, counts]), axis=0, return_inverse=True)
-    sums = np.array([vectors[start : start + count].sum(axis=0) for start, count in spans], np.float32)
-    return unit(sums.reshape(len(spans), vectors.shape[1]))[which]
+def adapt(documents: Sequence[Candidates]) -> None:
+    """Measure the documents' habits on their likely links, to judge them by from now on."""
+    tallies = [
+        tally(
+            x.texts,
+            x.links,
+            x.evidence,
+            x.hopeful.probabilities[: len(x.links)],
+            x.hopeful.gaps,
+            x.habits.ratio,
+        )
+        for x in documents
+    ]
+    for document, habits in zip(documents, pooled(tallies, [x.habits.ratio for x in documents]), strict=True):
+        document.habits = habits
+        document.forget()

@@ -1,17 +1,23 @@
 """Paths through a set of possible links: the best one, and how likely each link is."""
 
-from math import exp, inf, log1p
+from typing import NamedTuple
 
 import numpy as np
+from numba import njit
 
 from parlata.align.monotonic.side import Array
-
-_EDGES_AT_ONCE = 100_000
 
 
 def is_skip(links: Array) -> Array:
     """A link is a row of (i, j, a, b): our `a` sentences from i, their `b` from j. A skip has only one."""
     return (links[:, 2] == 0) | (links[:, 3] == 0)
+
+
+class Posterior(NamedTuple):
+    probabilities: Array  # Of each link.
+    gaps: float  # The expected number of runs of skips,
+    turns: float  # and of times that one changes sides.
+    log_total: float  # Of all paths' weights.
 
 
 class Lattice:
@@ -30,44 +36,57 @@ class Lattice:
         self._kinds = (b == 0) + 2 * (a == 0)
         self._points = len(points)
 
-    def probabilities(self, scores: Array, gap: float, turn: float) -> Array:
-        """Each link's share of all paths, where a path weighs the exponential of its summed scores."""
+    def posterior(self, scores: Array, gap: float, turn: float) -> Posterior:
+        """Shares of all paths, where a path weighs the exponential of its summed scores."""
         # The score of a step of each kind (rows) after one of each kind (columns).
-        changes = np.array([[0, 0, 0], [gap, 0, turn], [gap, turn, 0]])
-        edges = (scores[:, None] + changes[self._kinds]).ravel()
-        tails, heads = (
-            (3 * self._tails[:, None] + range(3)).ravel(),
-            np.repeat(3 * self._heads + self._kinds, 3),
-        )
-        forward = _log_sums(tails, heads, edges, [0.0] + [-inf] * (3 * self._points - 1))
-        backward = _log_sums(
-            heads[::-1], tails[::-1], edges[::-1], [-inf] * (3 * self._points - 3) + [0.0] * 3
-        )
-        shares = np.exp(forward[tails] + edges + backward[heads] - backward[0])
-        return shares.reshape(-1, 3).sum(axis=1).clip(0, 1)
+        changes = np.array([[0, 0, 0], [gap, 0, turn], [gap, turn, 0]], float)
+        edges = self._tails, self._heads, self._kinds, scores.astype(float)
+        shares, steps, log_total = _forward_backward(*edges, changes, self._points)
+        return Posterior(shares.clip(0, 1), steps[1:, 0].sum(), steps[1, 2] + steps[2, 1], log_total)
 
     def best_path(self, gains: Array) -> Array:
         """The rows, in order, of the links whose gains have the highest sum."""
-        tails, heads = self._tails.tolist(), self._heads.tolist()
-        best, way_in = [0.0] + [-inf] * (self._points - 1), [0] * self._points
-        for row, (tail, head, gain) in enumerate(zip(tails, heads, gains.tolist(), strict=True)):
-            if best[tail] + gain > best[head]:
-                best[head], way_in[head] = best[tail] + gain, row
-        path, point = [], len(best) - 1
+        ways_in = _ways_in(self._tails, self._heads, gains.astype(float), self._points)
+        path, point = [], self._points - 1
         while point:
-            path.append(way_in[point])
-            point = tails[path[-1]]
+            path.append(ways_in[point])
+            point = self._tails[path[-1]]
         return np.array(path[::-1])
 
 
-def _log_sums(tails: Array, heads: Array, scores: Array, sums: list[float]) -> Array:
-    """Carry the nodes' `sums` along the edges, in order."""
-    for start in range(0, len(tails), _EDGES_AT_ONCE):
-        edges = (column[start : start + _EDGES_AT_ONCE].tolist() for column in (tails, heads, scores))
-        for tail, head, score in zip(*edges, strict=True):
-            new, old = sums[tail] + score, sums[head]
-            if new > old:
-                sums[head] = new + log1p(exp(old - new))
-            elif new > old - 20:
-                sums[head] = old + log1p(exp(new - old))
-    return np.array(sums)
+@njit(cache=True)
+def _log_add(one: float, other: float) -> float:
+    high, low = max(one, other), min(one, other)
+    return high + np.log1p(np.exp(low - high)) if low > high - 30 else high
+
+
+@njit(cache=True)
+def _forward_backward(
+    tails: Array, heads: Array, kinds: Array, scores: Array, changes: Array, points: int
+) -> tuple[Array, Array, float]:
+    forward, backward = np.full((points, 3), -np.inf), np.full((points, 3), -np.inf)
+    forward[0, 0] = backward[-1, 0] = backward[-1, 1] = backward[-1, 2] = 0
+    for row in range(len(tails)):
+        for before in range(3):
+            score = forward[tails[row], before] + changes[kinds[row], before] + scores[row]
+            forward[heads[row], kinds[row]] = _log_add(forward[heads[row], kinds[row]], score)
+    total = _log_add(forward[-1, 0], _log_add(forward[-1, 1], forward[-1, 2]))
+    shares, steps = np.zeros(len(tails)), np.zeros((3, 3))
+    for row in range(len(tails) - 1, -1, -1):
+        for before in range(3):
+            score = changes[kinds[row], before] + scores[row] + backward[heads[row], kinds[row]]
+            backward[tails[row], before] = _log_add(backward[tails[row], before], score)
+            share = np.exp(forward[tails[row], before] + score - total)
+            shares[row] += share
+            steps[kinds[row], before] += share
+    return shares, steps, total
+
+
+@njit(cache=True)
+def _ways_in(tails: Array, heads: Array, gains: Array, points: int) -> Array:
+    best, ways_in = np.full(points, -np.inf), np.zeros(points, np.int64)
+    best[0] = 0
+    for row in range(len(tails)):
+        if best[tails[row]] + gains[row] > best[heads[row]]:
+            best[heads[row]], ways_in[heads[row]] = best[tails[row]] + gains[row], row
+    return ways_in

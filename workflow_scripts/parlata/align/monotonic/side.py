@@ -1,84 +1,129 @@
 """One language's sentences, as the arrays that the aligner works on."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import regex
+from anyascii import anyascii
 from numpy.typing import NDArray
 from scipy import sparse
-from xxhash import xxh32_intdigest
 
 from parlata.align.encoder import Vectors
 from parlata.align.monotonic.word_vectors import unit
+from parlata.lexicon.spelling import letter_codes
 from parlata.sources.bitext import Sentence
 from parlata.text.keys import folded
 from parlata.text.sentences import ends_sentence
+from parlata.text.words import split_tokens
 
 Array = NDArray[Any]
-# Scripts that put no space between words are taken a character at a time.
-_WORD = regex.compile(r"\d+|[\p{Han}\p{Thai}\p{Khmer}]|[\p{L}\p{M}]+|[?!(:%\"]")
-_QUOTES = str.maketrans("«»“”„", '"""""')
-_ENDING = regex.compile(r"(?r)([^\s\"'’»”)\]])[\s\"'’»”)\]]*$")
-_SPELLING_FEATURES = 1 << 20
+ENDINGS = (
+    "",
+    ".",
+    "?",
+    "!",
+    ":",
+    ";",
+    ",",
+    '"',
+)  # The first is for none. Any other stop counts as a full one.
+_WORD = regex.compile(r"\d+|[\p{L}\p{M}]+|[?!(:%\"]")
+_NUMBER = regex.compile("[0-9]{1,9}")
+_PLAIN_MARKS = str.maketrans("«»“”„「」『』？؟！（：％", '"""""""""??!(:%')
+_ENDING = regex.compile(r"(?r)([^\s\"'’”»」』)\]])([\s\"'’”»」』)\]]*)$")
+
+
+class Words:
+    """The words of all of one language's texts, as written. Each has a row in every array."""
+
+    def __init__(self, texts: Iterable[str], embed_words: Callable[[list[str]], Vectors]) -> None:
+        rows: dict[str, int] = {}
+        self.of_text = {text: [rows.setdefault(word, len(rows)) for word in _split(text)] for text in texts}
+        self.keys = np.array([folded(word) or word for word in rows], object)  # As the lexicon knows them.
+        self.letters = letter_codes(self.keys.tolist())
+        meanings = embed_words(list(rows))
+        # What all of a language's words share says nothing about any one of them.
+        self.meanings = unit(meanings - meanings.sum(axis=0) / max(len(rows), 500))
 
 
 class Side:
-    """`words[starts[i] : starts[i + 1]]` are sentence i's words, as rows of `meanings` and `spellings`."""
+    """`words[starts[i] : starts[i + 1]]` are sentence i's words, as rows of the `vocabulary`."""
 
-    def __init__(self, sentences: Sequence[Sentence], embed_words: Callable[[list[str]], Vectors]) -> None:
+    def __init__(self, sentences: Sequence[Sentence], vocabulary: Words) -> None:
+        self.sentences, self.vocabulary = sentences, vocabulary
         self.texts = [sentence.text for sentence in sentences]
-        rows: dict[str, int] = {}
-        # A sentence of bare punctuation counts as one word.
-        split = [_WORD.findall(text.translate(_QUOTES)) or [text] for text in self.texts]
-        self.words = np.array([rows.setdefault(word, len(rows)) for words in split for word in words])
-        self.starts = _running_total([len(words) for words in split])
-        meanings = embed_words(list(rows))
-        # What all of a language's words share says nothing about any one of them.
-        self.meanings = unit(meanings - meanings.mean(axis=0) * min(1, len(rows) / 500))
-        self.spellings = _spellings(list(rows))
-        self.letters = _running_total([len(text) for text in self.texts])
+        split = [vocabulary.of_text[text] for text in self.texts]
+        self.words = np.array([word for words in split for word in words])
+        self.starts = running_total([len(words) for words in split])
+        self.letters = running_total([len(text) for text in self.texts])
         self.endings = np.array([_ending(text) for text in self.texts])
-        # Marks on the joint before each sentence. After a colon or a line of verse, the sense runs on.
-        self.opens_paragraph = np.array([sentence.opens_paragraph for sentence in sentences])
-        self.in_sentence = np.array([False] + [not ends_sentence(text) for text in self.texts])
-        runs_on = np.array([sentence.verse or sentence.text[0].islower() for sentence in sentences])
-        self.enjambed = runs_on & np.r_[False, np.isin(self.endings[:-1], (0, ord(",")))]
-        self.in_brackets = np.array([False] + [text.rfind("(") > text.rfind(")") for text in self.texts])
+        self.times = np.array([sentence.times or (np.nan, np.nan) for sentence in sentences])
+        # The page or line on which each starts.
+        self.places = np.array([int(x[0]) if (x := _NUMBER.search(s.first)) else np.nan for s in sentences])
+        self.positions: Array = np.arange(len(sentences))  # In the whole text, if these are only some of it.
+        self.vectors: Vectors | None = None  # The encoder's, if it has seen every sentence.
+
+        # Marks on the joint before each sentence, and on the end. After a line of verse, the sense runs on.
+        self.opens_paragraph = np.array([False, *(x.opens_paragraph for x in sentences[1:]), False])
+        self.in_sentence = np.array([False, *(not ends_sentence(text) for text in self.texts)])
+        self.before_small = np.array([*(text[0].islower() for text in self.texts), False])
+        runs_on = self.before_small | [*(sentence.verse for sentence in sentences), False]
+        self.enjambed = runs_on & np.r_[False, np.isin(self.endings, (0, ENDINGS.index(",")))]
+        self.in_brackets = np.array([False, *(text.rfind("(") > text.rfind(")") for text in self.texts)])
+        # The verse or paragraph number that starts there, without its chapter, which one side may lack.
+        numbers = ["", *(sentence.number for sentence in sentences)]
+        self.opens_number = [
+            anyascii(number).rpartition(":")[2].partition("-")[0] if number != before else ""
+            for before, number in pairwise(numbers)
+        ]
 
     def __len__(self) -> int:
         return len(self.texts)
 
-    def joined(self, start: int, count: int) -> str:
-        return " ".join(self.texts[start : start + count])
+    def some(self, places: Sequence[int], sentences: Sequence[Sentence] | None = None) -> "Side":
+        """Those at these places. `sentences` may give their texts other numbers and pages."""
+        side = Side(sentences or [self.sentences[index] for index in places], self.vocabulary)
+        side.positions = self.positions[places]
+        side.vectors = None if self.vectors is None else self.vectors[places]
+        return side
 
-    def word_counts(self) -> Any:
-        """A sparse matrix of sentences by vocabulary."""
-        shape = (len(self), len(self.meanings))
-        counts = sparse.csr_array(
-            (np.ones(len(self.words), np.float32), self.words, self.starts), shape, copy=True
-        )
-        counts.sum_duplicates()
-        return counts
+    def keys(self, start: int, count: int) -> list[str]:
+        """The words of these sentences, for the lexicon."""
+        return self.vocabulary.keys[self.words[self.starts[start] : self.starts[start + count]]].tolist()
+
+    def rare_words(self) -> tuple[Array, Any]:
+        """Its distinct words, and a sparse matrix of sentences by them in which the rare ones count most."""
+        distinct, columns = np.unique(self.words, return_inverse=True)
+        holds = sparse.csr_array((np.ones(len(columns), np.float32), columns, self.starts), copy=True)
+        holds.sum_duplicates()
+        holds = holds.sign()
+        return distinct, holds.multiply(
+            np.log((len(self) + 1) / holds.sum(axis=0)).astype(np.float32)
+        ).tocsr()
 
 
-def _running_total(values: list[int]) -> Array:
+def has_places(ours: Side, theirs: Side) -> bool:
+    """Whether their pages or lines can tell anything: those of a file with a sentence a line do not."""
+    counts = [len(np.unique(side.places)) for side in (ours, theirs)]
+    return min(counts) > 1 and sum(counts) < 0.9 * (len(ours) + len(theirs))
+
+
+def running_total(values: Sequence[int] | Array) -> Array:
     return np.concatenate([[0], np.cumsum(values)])
+
+
+def _split(text: str) -> list[str]:
+    """A sentence of bare punctuation counts as one word."""
+    return _WORD.findall(" ".join(split_tokens(text)).translate(_PLAIN_MARKS)) or [text]
 
 
 def _ending(text: str) -> int:
     last = _ENDING.search(text)
-    return ord(last[1]) if last and not last[1].isalnum() else 0
-
-
-def _spellings(words: list[str]) -> Any:
-    """Unit vectors of each word's letter pairs and triples: cognates and names are close."""
-    columns, starts = [], [0]
-    for word in words:
-        key = f"<{folded(word) or word}>"
-        grams = {key} if word.isdigit() else {key[i : i + n] for n in (2, 3) for i in range(len(key) - n + 1)}
-        columns += [xxh32_intdigest(gram.encode()) % _SPELLING_FEATURES for gram in grams]
-        starts.append(len(columns))
-    sizes = np.diff(starts)
-    values = np.repeat(sizes**-0.5, sizes).astype(np.float32)
-    return sparse.csr_array((values, columns, starts), (len(words), _SPELLING_FEATURES))
+    if not last or regex.match(r"[\p{L}\p{M}\p{N}]", last[1]):
+        return 0
+    mark = anyascii(last[1])[-1:]
+    if mark == "." and last[2].strip(" )]"):
+        return ENDINGS.index('"')
+    return ENDINGS.index(mark) if mark in ENDINGS[1:] else int(ends_sentence(text))

@@ -1,0 +1,119 @@
+"""Invented languages, which share no word and which no encoder knows."""
+
+import random
+from pathlib import Path
+
+import pytest
+
+import invented
+from parlata.align.monotonic.aligner import Aligner
+from parlata.align.monotonic.word_vectors import WordVectors
+from parlata.align.translations import others_lexicon
+from parlata.config.encoder import Thresholds
+from parlata.io.tables import write_pairs
+from parlata.lexicon.learning import learn_lexicon, word_pairs
+from parlata.lexicon.lexicon import Lexicon
+from parlata.sources.bitext import Sentence
+
+NO_VECTORS = WordVectors(Path("no such encoder"))
+
+
+def document(count, seed=0, lengths=(4, 24), changed=0.15):
+    """Some sentences are left out or joined, on either side. Also its right links."""
+    rng, pairs = random.Random(seed), iter(invented.pairs(count, seed, lengths=lengths, vocabulary=400))
+    sides, links = ([], []), set()
+    for pair in pairs:
+        texts, change = [[text] for text in pair.texts], rng.random() / changed
+        if change < 0.4:
+            texts[rng.randrange(2)] = []
+        elif change < 1 and (second := next(pairs, None)):
+            texts = [[*side, text] for side, text in zip(texts, second.texts, strict=True)]
+            joined = rng.randrange(2)
+            texts[joined] = [" ".join(texts[joined])]
+        if all(texts):
+            links.add(
+                tuple(range(len(side), len(side) + len(new)) for side, new in zip(sides, texts, strict=True))
+            )
+        for side, new in zip(sides, texts, strict=True):
+            side += [Sentence(text, "", "") for text in new]
+    return sides, links
+
+
+def accuracy(documents, lexicon=None):
+    aligner = Aligner(NO_VECTORS, lexicon=lexicon or Lexicon())
+    found = aligner.align([sides for sides, _ in documents], Thresholds())
+    right = sum(link[:2] in gold for links, (_, gold) in zip(found, documents, strict=True) for link in links)
+    return 2 * right / (sum(map(len, found)) + sum(len(gold) for _, gold in documents))
+
+
+def test_the_aligner_teaches_itself_an_unknown_language():
+    assert accuracy([document(250)]) > 0.98
+
+
+def test_long_front_matter_is_passed_over():
+    (ours, theirs), links = document(200)
+    preface = document(300, seed=1)[0][1]
+    moved = {(one, range(other.start + len(preface), other.stop + len(preface))) for one, other in links}
+    assert accuracy([((ours, preface + theirs), moved)]) > 0.97
+
+
+@pytest.mark.parametrize("count", [8, 40, 120])
+def test_unrelated_texts_do_not_teach_themselves_a_match(count):
+    documents = [(document(count, seed)[0][0], document(count, seed + 9)[0][1]) for seed in range(3)]
+    assert Aligner(NO_VECTORS).align(documents, Thresholds()) == [[], [], []]
+
+
+# Sentences of one length, so that only their words can tell them apart.
+FLAT = document(15, seed=5, lengths=(10, 10), changed=0.4)
+
+
+def test_a_short_document_gains_from_the_others():
+    assert accuracy([FLAT]) < 0.8
+    assert accuracy([FLAT, document(250)]) > 0.98
+    found = Aligner(NO_VECTORS).align([FLAT[0], document(250)[0]], Thresholds())[0]
+    assert {link[:2] for link in found} == FLAT[1]
+
+
+def test_a_dictionary_is_enough():
+    entries = [([ours], [theirs]) for ours, theirs in zip(invented.WORDS, invented.TRANSLATIONS, strict=True)]
+    assert accuracy([FLAT], Lexicon().learn(entries[::2])) == 1
+
+
+def test_a_shard_is_taught_by_the_other_drafts_and_not_by_its_own(tmp_path):
+    drafts = {tmp_path / f"{seed}.tsv": invented.pairs(30, seed) for seed in (1, 2)}
+    for path, pairs in drafts.items():
+        write_pairs(path, invented.LANGUAGES, pairs)
+    learn_lexicon(list(drafts), invented.LANGUAGES, tmp_path / "lexicon.npz", trusted=[])
+    own, other = drafts
+    lexicon = others_lexicon(tmp_path / "lexicon.npz", own)
+    assert len(lexicon.pairs) == 30
+    assert not len(lexicon.without(word_pairs(drafts[other])).pairs)
+
+
+def marked(mark):
+    """A short text, with a mark on the sentences of each link. A sentence with no translation has its own."""
+    sides, links = document(30, seed=5, lengths=(9, 11), changed=0.4)
+    for side, sentences in enumerate(sides):
+        for index, sentence in enumerate(sentences):
+            place = sum(link[side].start <= index for link in links)
+            is_linked = any(index in link[side] for link in links)
+            sentences[index] = sentence._replace(**mark(3 * place + (0 if is_linked else 1 + side), side))
+    return sides, links
+
+
+def test_verse_numbers_or_times_decide_where_the_words_cannot():
+    """The numbers start again in each chapter, and only one side prints the chapter."""
+    assert accuracy([marked(lambda place, side: {})]) < 0.8
+    assert (
+        accuracy([marked(lambda place, side: {"number": f"{place // 45}:" * side + str(place % 45)})]) > 0.9
+    )
+    assert accuracy([marked(lambda place, side: {"times": (4 * place + side / 4, 4 * place + 3)})]) > 0.9
+
+
+def test_numbers_that_disagree_throughout_yield_to_the_words():
+    (ours, theirs), links = document(150, changed=1e-9)
+    sides = [
+        [x._replace(number=str(n + shift)) for n, x in enumerate(side)]
+        for shift, side in enumerate((ours, theirs))
+    ]
+    assert accuracy([(sides, links)]) > 0.97

@@ -1,0 +1,48 @@
+"""Whether two texts translate each other at all."""
+
+import numpy as np
+
+from parlata.align.monotonic.candidates import Candidates
+from parlata.align.monotonic.side import Side
+
+# Log odds from which two texts are believed to match: for one sentence, and what is added as the log of their
+# length grows, since longer texts match here and there by chance.
+_LEAST_ODDS, _ODDS_PER_LOG = 4.0, 1.5
+_PLAIN = 0.5  # Evidence for each word of the likely links. Unrelated texts come nowhere near it.
+_FEWEST_FOR_A_DECOY = 5
+_CHANCE_ODDS = 1.5  # Two unrelated texts' log odds differ by less than this times the root of their length.
+
+
+def least_odds(found: Candidates) -> float:
+    return _LEAST_ODDS + _ODDS_PER_LOG * np.log(_size(found))
+
+
+def needs_decoy(found: Candidates) -> bool:
+    """Where the words say little, like lengths or layout may pass for a translation."""
+    evidence = found.probabilities @ (found.evidence["any_order"] - found.evidence["chance"])
+    (ours, theirs, _), (i, j, a, b) = found.texts, found.links.T
+    words = found.probabilities @ (
+        ours.starts[i + a] - ours.starts[i] + theirs.starts[j + b] - theirs.starts[j]
+    )
+    return _size(found) >= _FEWEST_FOR_A_DECOY and bool(evidence < _PLAIN * words)
+
+
+def decoy(side: Side) -> Side:
+    """The same sentences backwards, under the numbers and pages of those whose places they take.
+
+    Any two chapters have like numbers and pages, but only the subtitles of one film have like times.
+    """
+    opens = [False, *(sentence.opens_paragraph for sentence in side.sentences[:0:-1])]
+    sentences = [
+        place._replace(text=sentence.text, verse=sentence.verse, opens_paragraph=opening, times=None)
+        for place, sentence, opening in zip(side.sentences, side.sentences[::-1], opens, strict=True)
+    ]
+    return side.some(list(range(len(side)))[::-1], sentences)
+
+
+def beats_decoy(found: Candidates, decoyed: Candidates) -> bool:
+    return bool(found.log_odds() - decoyed.log_odds() > _CHANCE_ODDS * np.sqrt(found.probabilities.sum() + 1))
+
+
+def _size(found: Candidates) -> int:
+    return min(len(found.texts.ours), len(found.texts.theirs))
