@@ -6,6 +6,8 @@ thread, as a server built on CTranslate2 usually does.
 """
 
 import multiprocessing
+import os
+import signal
 import statistics
 import sys
 import time
@@ -24,6 +26,7 @@ USERS, DIRECTION = 20, ("scn", "ita")
 
 
 def serve(model, store, is_batched, ports):
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     service = service_of(model, store, Allowances(10**9))
     if not is_batched:
         service.translator = service.translators.get
@@ -70,6 +73,7 @@ def run(scratch, arguments):
     model, size = Path(arguments[0]), int(arguments[1]) if arguments[1:] else 300
     sentences = source.read_text().splitlines()[:size]
     wanted = Model(model).translator(DIRECTION).plain(sentences)  # What `parlata translate` gives.
+    os.environ["TQDM_DISABLE"] = "1"  # Twenty threads' bars would litter the screen.
     with client_of(model, scratch, is_batched=True) as client:
         figures = {
             "one_user": measured(client, sentences, wanted, 1),

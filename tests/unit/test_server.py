@@ -56,7 +56,7 @@ def shouting(*directions, **options):
         way: Translator(lambda lines, way=way: [f"{way[1]}:{line.upper()}" for line in lines], way)
         for way in directions or [("ita", "scn")]
     }
-    return Service("shouting", translators, **options)
+    return Service("shouting", "scn", translators, **options)
 
 
 def test_a_real_libretranslate_client_works(url):

@@ -87,7 +87,7 @@ def service_of(folder: Path, store: Path | None, allowances: limits.Allowances) 
     store = store or store_near(folder)
     name = model.record["name"]
     box = SuggestionBox(store / own / FOLDER, f"{name} {Version(folder).id}") if store else None
-    return Service(name, translators, measurements(folder, store and store / own), box, allowances)
+    return Service(name, own, translators, measurements(folder, store and store / own), box, allowances)
 
 
 def store_near(model: Path) -> Path | None:

@@ -21,6 +21,7 @@ AUTO = "auto"
 @dataclass
 class Service:
     name: str
+    language: str  # The one that the model was made for.
     translators: Mapping[Languages, Translator]
     measurements: list[Measurement] = field(default_factory=list)
     suggestions: SuggestionBox | None = None
