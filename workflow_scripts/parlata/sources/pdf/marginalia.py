@@ -25,10 +25,10 @@ def clear_margins(column: Column) -> None:
     numbers = [
         int(x[1]) for ends in found.values() for end in ends if (x := _numeral(end)) and x[1].isdecimal()
     ]
-    # Lines are numbered in fives or so; verses and paragraphs one by one.
-    counts_lines = not any(after - before == 1 for before, after in pairwise(numbers)) and all(
-        number % 5 == 0 or len(numbers) > 2 for number in numbers
-    )
+    # Lines are numbered in fives or so, or every one of them; verses and paragraphs one by one.
+    steps = {after - before for before, after in pairwise(numbers)}
+    in_steps = 1 not in steps and (len(numbers) > 2 or all(number % 5 == 0 for number in numbers))
+    counts_lines = in_steps or len(numbers) > max(4, 0.8 * len(column.lines))
     column.lines = [
         kept for line, ends in found.items() for kept in _without(line, ends, column, counts_lines)
     ]

@@ -14,6 +14,7 @@ from parlata.text.scripts import main_script
 # Log odds a gram: less than close languages differ by, and more than they need to.
 _LEAST_CONTRAST, _CLEAR_CONTRAST = 0.04, 0.15
 _LEAST_SHARE = 0.03  # Of the letters, for a script or a spelling to be a language of the document.
+_NEAR = 3  # A text that fewer languages fit better may be in ours.
 _FAR_DOWN = 10  # A text that this many languages fit better is not in ours,
 _ENOUGH_TO_TELL = 30  # if it has this many characters.
 
@@ -34,7 +35,11 @@ def sides(
     if not texts:
         return []
     lengths = np.array(list(map(len, texts)))
-    fitted = fits(texts, labels(languages))
+    # The identifier may know a language by name, and not in this document's script or spelling.
+    fitted = [
+        fit if fit and lengths[fit.rank < _NEAR].sum() > _LEAST_SHARE * lengths.sum() else None
+        for fit in fits(texts, labels(languages))
+    ]
     kept = np.flatnonzero(~_in_third_language(texts, lengths, fitted))
     fitted = [fit and Fit(fit.lead[kept], fit.rank[kept]) for fit in fitted]
     numbered = [_numbered(values)[kept] for values in (joints or [0] * len(texts), *places)]
@@ -66,13 +71,12 @@ def guess_warning(name: str, languages: Sequence[str], opening: str) -> list[str
 def _in_third_language(texts: Sequence[str], lengths: Array, fitted: list[Fit | None]) -> Array:
     """Texts in a script that neither language uses, or far from both and in words of their own."""
     scripts = np.array([main_script(text) or "" for text in texts])
-    used = [next(iter(_by_size(scripts, lengths * (fit.rank < 3))), "") for fit in fitted if fit]
+    used = [next(iter(_by_size(scripts, lengths * (fit.rank < _NEAR))), "") for fit in fitted if fit]
     rest = lengths * ~np.any([fit.lead > 0 for fit in fitted if fit] or [lengths < 0], axis=0)
     # An unknown language has the rest. If a script of its own holds much of that, it is the language's.
     by_size = _by_size(scripts, rest, least=0.25 * rest.sum())
     used += sorted(by_size, key=used.__contains__)[: 2 - len(used)]
     foreign = ~np.isin(scripts, [*used, ""])
-    # The identifier may know a language by name, and not in this document's spelling.
     recognised = [fit for fit in fitted if fit and lengths[fit.lead > 0].sum() > _LEAST_SHARE * lengths.sum()]
     if len(recognised) == 2:
         far = (np.minimum(*(fit.rank for fit in recognised)) >= _FAR_DOWN) & (lengths >= _ENOUGH_TO_TELL)
