@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from parlata import ROOT
 from parlata.models.decoder import Decoder
-from parlata.models.protection import ProtectedLine
+from parlata.models.protection import ProtectedLine, with_exclamation, without_exclamation
 
 THINGS = [
     *("https://www.example.org/storia/la-cita?id=42", "https://example.org/wiki/Etna_(vulcanu)"),
@@ -135,3 +135,15 @@ def test_a_real_model_translates_around_protected_text_and_in_capitals():
 
 def test_a_capital_that_the_model_lacks_is_read_as_its_small_letter():
     assert ProtectedLine("Ìddu vinni.", {"Ì"}).text == "ìddu vinni."
+
+
+@pytest.mark.parametrize(
+    ("sentence", "shown", "output", "result"),
+    [
+        ("Ciao!!", "Ciao.", "Salutamu.", "Salutamu!!"),
+        ("«Davvero?!»", "«Davvero?»", "«Daveru»", "«Daveru?!»"),
+        ("Yahoo! è qui.", "Yahoo! è qui.", "Yahoo! è ccà", "Yahoo! è ccà"),
+    ],
+)
+def test_a_final_exclamation_mark_is_read_as_a_stop_and_put_back(sentence, shown, output, result):
+    assert (without_exclamation(sentence), with_exclamation(output, sentence)) == (shown, result)

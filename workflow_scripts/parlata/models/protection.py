@@ -30,6 +30,7 @@ _WORD_STARTS = regex.compile(rf"^|\b(?=\w)|(?=\p{{L}})(?=[{UNSPACED}])")
 _WORD_ENDS = regex.compile(r"(?<=\w)\b(?!['’]\w)|$")
 _LAST_WORD = regex.compile(r"(?s).*\w|.*")
 _GAPS = regex.compile(r"(?= )|$")
+_ENDING = regex.compile(r"(?r)(?P<stops>[.!?]*)(?P<closers>[\p{Pe}\p{Pf}\"]*)\Z")
 _STAND_INS = [
     tens * 10 + units for units in (7, 4, 6, 3, 9, 2) for tens in (2, 3, 5, 4, 6, 7, 8) if tens != units
 ]
@@ -46,6 +47,22 @@ class _Kept(NamedTuple):
 def numbers_lost(source: str, output: str) -> int:
     wanted, written = (Counter(map(folded, _DIGITS.findall(text))) for text in (source, output))
     return (wanted - written).total()
+
+
+def without_exclamation(sentence: str) -> str:
+    """A model that has read only an encyclopaedia takes an exclamation mark for a part of the word."""
+    stops = _ENDING.search(sentence)["stops"]
+    return _with_stops(sentence, "?" if "?" in stops else ".") if "!" in stops else sentence
+
+
+def with_exclamation(output: str, sentence: str) -> str:
+    stops = _ENDING.search(sentence)["stops"]
+    return _with_stops(output, stops) if "!" in stops else output
+
+
+def _with_stops(text: str, stops: str) -> str:
+    ending = _ENDING.search(text)
+    return text[: ending.start()] + stops + ending["closers"]
 
 
 class ProtectedLine:
