@@ -1,7 +1,7 @@
 # From Wikipedia's dumps to mined links and monolingual text; and the same scoring for a noisy table.
 
 from parlata.planning import dumps
-from parlata.wiring import encoder, wikipedia
+from parlata.wiring import encoder, lexicon, wikipedia
 
 
 rule read_wiki:
@@ -67,6 +67,7 @@ rule mine_articles:
         articles="{results}/{lang}/sources/{source}/wikipedia/own.jsonl",
         partner_articles="{results}/{lang}/sources/{source}/wikipedia/partner.jsonl",
         article_links="{results}/{lang}/sources/{source}/wikipedia/article_links.tsv",
+        trusted=lexicon.trusted,
         encoder=encoder.folder,
     output:
         links="{results}/{lang}/sources/{source}/wikipedia/mined/{shard}.tsv",
@@ -142,6 +143,7 @@ rule rescore_parallel:
         table_links="{results}/{lang}/sources/{source}/parts/table.links.tsv",
         table_mono="{results}/{lang}/sources/{source}/parts/table.mono.jsonl",
         table_notes="{results}/{lang}/sources/{source}/parts/table.notes.json",
+        trusted=lexicon.trusted,
         encoder=encoder.folder,
     output:
         links="{results}/{lang}/sources/{source}/parts/{shard}.links.tsv",

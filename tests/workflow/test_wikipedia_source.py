@@ -148,7 +148,9 @@ def test_a_noisy_table_is_rescored(project):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("language", "precision", "recall"), [("scn", 0.97, 0.93), ("pms", 0.96, 0.82)])
+@pytest.mark.parametrize(
+    ("language", "precision", "recall"), [("scn", 0.97, 0.93), ("pms", 0.96, 0.82), ("ayr", 0.92, 0.70)]
+)
 def test_accuracy_on_the_reference_wikis(project, language, precision, recall):
     folder = shared(f"bench/wiki-{language}")
     names = {
@@ -158,8 +160,15 @@ def test_accuracy_on_the_reference_wikis(project, language, precision, recall):
         "partner_index": "itwiki*.txt.bz2",
     }
     source = LOCAL | {key: str(next(folder.glob(name))) for key, name in names.items()}
+    sources = {"wiki": source}
+    if language == "ayr":  # The encoder does not know it. The wiki has none of these lines.
+        sides = (
+            shared(f"data/flores200/{code}_Latn.dev").read_text().splitlines() for code in ("ayr", "ita")
+        )
+        write_table(project / "known.tsv", ["ayr", "ita"], list(zip(*sides, strict=True))[-380:])
+        sources["known"] = {"type": "parallel", "partner": "ita", "path": "known.tsv"}
     pairs = f"results/{language}/sources/wiki/pairs.tsv"
-    workflow(project, pairs, config={"languages": {language: {"sources": {"wiki": source}}}})
+    workflow(project, pairs, config={"languages": {language: {"sources": sources}}})
     scorer = [sys.executable, shared("bench/score_pairs.py"), folder / "gold.tsv", project / pairs]
     scores = json.loads(subprocess.check_output(scorer))
     assert scores["precision"] >= precision

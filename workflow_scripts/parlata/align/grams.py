@@ -12,13 +12,18 @@ Words = list[str]
 
 _LONGEST = 4
 _BUCKET_BITS = 17
+_SENTENCES_AT_ONCE = 2000
 _MIXER = np.uint32(2654435761)
 
 
 class CharacterGrams:
     def __init__(self, sample: Sequence[Words]) -> None:
         """The `sample` tells which n-grams are rare."""
-        holding = np.bincount(_count(sample).indices, minlength=1 << _BUCKET_BITS)
+        holding = np.zeros(1 << _BUCKET_BITS)
+        for start in range(0, len(sample), _SENTENCES_AT_ONCE):
+            holding += np.bincount(
+                _count(sample[start : start + _SENTENCES_AT_ONCE]).indices, minlength=len(holding)
+            )
         self._rarity = np.log((len(sample) + 2) / (holding + 1)).astype(np.float32)
 
     def vectors(self, sentences: Sequence[Words]) -> csr_array:

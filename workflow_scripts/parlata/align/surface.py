@@ -1,9 +1,10 @@
 """How alike two sentences look: cheap evidence of translation, strong between related languages."""
 
 from collections.abc import Sequence
+from copy import copy
 from itertools import product
 from math import log
-from typing import TypeVar
+from typing import Self, TypeVar
 
 import numpy as np
 from rapidfuzz.distance import Indel
@@ -46,6 +47,14 @@ class Surface:
         gaps = [_log_length(ours) - _log_length(theirs) for ours, theirs in sentences]
         # Some languages take more or fewer letters to say the same.
         self._length_offset = float(np.median(gaps)) if gaps else 0.0
+
+    def trusting(self, pairs: Translations) -> Self:
+        """A copy that trusts these pairs too, and has forgotten the links that this one learned."""
+        taught = copy(self)
+        taught._trusted, taught.words = [*self._trusted, *pairs], copy(self.words)
+        taught.words.trusted = self.words.trusted.learn(_in_words(sample(pairs)))
+        taught.learn([])
+        return taught
 
     def length_gap(self, ours: str, theirs: str) -> float:
         """The logarithm of how many times longer our sentence is than a translation of theirs would be."""

@@ -1,7 +1,8 @@
 """The miner: surface evidence for every pair of sentences, and the encoder where that leaves doubt."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import groupby
 
 from parlata.align.cache import CachedEncoder
@@ -25,6 +26,7 @@ _SMALLEST_ROUND = 200  # Sentences.
 _LEAST_YIELD = 0.02  # Rounds stop when one changes fewer likely links than this for each sentence embedded,
 _FEWEST_TO_STOP = 30  # unless there are too few links to tell.
 _FEWEST_MISSED = 3
+_TEACHES_OTHERS, _FEWEST_TO_TEACH, _FOLDS = 0.8, 20, 4
 _TEXTS_PER_CALL = 50_000
 
 
@@ -43,12 +45,14 @@ def mine(
     surface.learn(_sure_pairs(_original(texts), surface))
     _compare(texts, surface)
     _join_halves(texts, surface)
-    miner = _Miner(
-        texts, languages, encoder, Projection(encoder, languages, (ours, theirs), trusted, surface.grams)
-    )
+    project = partial(Projection, encoder, languages, (ours, theirs), surface.grams)
+    miner = _Miner(texts, languages, encoder, project(trusted))
     checker = Checker(texts, languages, encoder, max_per_template)
     checker.read(miner.links)
     miner.resolve_doubts()
+    if sum(len(places) for text in texts for places in text.embedded) > (len(ours) + len(theirs)) / 2:
+        # The surface did not suffice, so there is much to learn about these languages.
+        miner.learn_from_other_texts(lambda sure: (surface.trusting(sure), project([*trusted, *sure])))
     return checker.check(miner.links, surface.words)
 
 
@@ -102,6 +106,24 @@ class _Miner:
                 if not self._surface_suffices(shortlist):
                     self._embed(shortlist.take_best(len(shortlist)))
                 return
+
+    def learn_from_other_texts(
+        self, teach: Callable[[list[tuple[str, str]]], tuple[Surface, Projection]]
+    ) -> None:
+        """Compare each text anew, trusting the sure links of other folds. Its own would prove themselves."""
+        sure = self.distinct_links(_TEACHES_OTHERS)
+        if len(sure) < _FEWEST_TO_TEACH:
+            return
+        for fold in range(_FOLDS):
+            others = [link for link in sure if link.text % _FOLDS != fold]
+            surface, projection = teach([self._texts[k.text].pair(k.row, k.column) for k in others])
+            _compare(self._texts[fold::_FOLDS], surface)
+            for text in self._texts[fold::_FOLDS]:
+                if all(text.embedded):
+                    text.update_cosines(projection)
+        self._judge = Judge(self._texts)
+        self._judge.reconsider()
+        self.links = self._judge.links()
 
     def _surface_suffices(self, shortlist: Shortlist) -> bool:
         """Embed a few texts whole. Between unrelated languages this shows links that the surface missed."""

@@ -26,7 +26,7 @@ class Anchors(NamedTuple):
 class Order(NamedTuple):
     # For 1 to _REACH rows and columns further on: how many times oftener than by chance a link is there too.
     lifts: Matrix
-    # The same for each of the `_depths` in the partner's text: small wikis tend to translate an article's opening.
+    # The same by depth in the partner's text: small wikis tend to translate an article's opening.
     depth_lifts: Matrix
 
     @classmethod

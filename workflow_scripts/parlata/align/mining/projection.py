@@ -29,8 +29,8 @@ class Projection:
         encoder: Encoder,
         languages: Languages,
         sentences: Sequence[Sequence[str]],
-        trusted: Translations,
         grams: CharacterGrams,
+        trusted: Translations,
     ) -> None:
         self._encoder, self._languages, self._grams = encoder, languages, grams
         samples = map(encoder.embed, (sample(side, _SENTENCES_FOR_A_MEAN) for side in sentences), languages)
