@@ -80,13 +80,13 @@ def is_visible(path: Path) -> bool:
     return not any(part.startswith((".", "~$", "__MACOSX")) for part in path.parts)
 
 
-def files_in(file: File, suffixes: tuple[str, ...] = ("",)) -> list[File]:
-    """The file itself or, for a folder, the visible files under it that end in one of `suffixes`."""
+def files_in(file: File) -> list[File]:
+    """The file itself or, for a folder, the visible files under it."""
     if not file.path or not Path(file.path).is_dir():
         return [file]
     folder = Path(file.path)
     return [
         File(path=str(path))
         for path in sorted(folder.rglob("*"))
-        if path.is_file() and path.name.lower().endswith(suffixes) and is_visible(path.relative_to(folder))
+        if path.is_file() and is_visible(path.relative_to(folder))
     ]
