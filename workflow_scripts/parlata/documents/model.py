@@ -36,3 +36,9 @@ class Model:
         translate = partial(self._decoder.translate, direction=direction, beam=self._beam)
         translate([])  # A language that the model lacks is an error.
         return Translator(translate, direction)
+
+    def warm_up(self, direction: Languages) -> None:
+        """Tables load on first use, which takes a letter that the model can read, in whatever script."""
+        letters = [one for one in map(chr, range(ord("a"), 0xB000, 5)) if one.isalpha()]
+        lacking = self._decoder.lacking(letters, direction[0])
+        self.translator(direction).lines([one for one in letters if one not in lacking][:1])

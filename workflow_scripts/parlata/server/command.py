@@ -82,8 +82,8 @@ def service_of(folder: Path, store: Path | None, allowances: limits.Allowances) 
     untaught = [way for way in both_ways if trained and way not in trained and not model.record.get("base")]
     directions = [way for way in dict.fromkeys([*both_ways, *trained]) if way not in untaught]
     translators = {direction: model.translator(direction) for direction in directions}
-    for translator in translators.values():
-        translator.lines(["Parlata."])  # The first reader should not wait for tables to load.
+    for direction in directions:
+        model.warm_up(direction)
     store = store or store_near(folder)
     name = model.record["name"]
     box = SuggestionBox(store / own / FOLDER, f"{name} {Version(folder).id}") if store else None
