@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 from collections import Counter, defaultdict
+from datetime import datetime
 from itertools import pairwise
 
 import pytest
@@ -116,9 +117,9 @@ def test_each_rule_lands_in_its_partition_and_small_jobs_share_a_place_in_the_qu
 def test_the_jobs_of_a_group_take_turns_on_its_gpu(demo):
     spans = defaultdict(list)
     for benchmark in demo[0].glob("results/demo/logs/*/translate_test_set/**/*.benchmark.tsv"):
-        (cost,), end = read_table(benchmark), benchmark.stat().st_mtime
         log = benchmark.with_name(benchmark.name.removesuffix("benchmark.tsv") + "log")
-        spans[slurm_job(log)].append((end - float(cost["s"]), end))
+        (cost,), start = read_table(benchmark), datetime.fromisoformat(log.read_text()[:23]).timestamp()
+        spans[slurm_job(log)].append((start, start + float(cost["s"])))
     gaps = [start - end for group in spans.values() for (_, end), (start, _) in pairwise(sorted(group))]
     assert len(gaps) == 3 and min(gaps) > 0
 
