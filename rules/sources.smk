@@ -93,6 +93,7 @@ rule read_journal:
     input:
         files=sources.document_files,
         fingerprint=fingerprint(sources.document_files),
+        trusted=sources.known_words,
         packs=sources.reading_packs,
     output:
         sentences="{results}/{lang}/sources/{source}/parts/journal/{shard}.sentences.jsonl",
@@ -126,6 +127,7 @@ rule read_documents:
     input:
         files=sources.document_files,
         fingerprint=fingerprint(sources.document_files),
+        trusted=sources.known_words,
         packs=sources.reading_packs,
     output:
         sentences="{results}/{lang}/sources/{source}/parts/documents/{shard}.sentences.jsonl",

@@ -6,13 +6,14 @@ PyMuPDF's layout model, which is scaled up from a seeded sample of the pages.
 
 import json
 import random
+import re
 import subprocess
 import sys
 import time
 from statistics import mean
 
 from benchmarks._stock import bench_folder
-from parlata.io.tables import count_rows
+from parlata.io.tables import count_rows, read_pairs, table_languages, write_pairs
 from support import DOWNLOADS, SHARED, prepared_labse, workflow
 
 BOOKS = {
@@ -28,6 +29,8 @@ BOOKS = {
     "amharic_gazette": ("amh", "eng"),
     "czech_haggadah": ("ces", "eng"),
 }
+# The scorer counts the pairs of a bilingual glossary after this page as wrong, for the true text lacks it.
+_LAST_PAGES = {"arop_james": 21}
 _READ = """
 import resource, sys, time
 started = time.perf_counter()
@@ -52,13 +55,26 @@ def run(scratch, arguments):
         truths = [folder / f"{name}.{code}.txt" for code in books[name]]
         said = f"{name}: {count_rows(scratch / table)} pairs"
         if truths[0].exists():
-            scorer = [sys.executable, SHARED / "bench" / "score_documents.py", *truths, scratch / table]
-            found = json.loads(subprocess.run(scorer, check=True, capture_output=True).stdout)
+            found = _score(truths, scratch / table)
             scores[name] = found["f1"]
             said += f", precision {found['precision']}, recall {found['recall']}, F1 {found['f1']}"
+        if name in _LAST_PAGES:
+            within = _score(truths, _up_to(scratch / table, _LAST_PAGES[name]))["f1"]
+            said += f" ({within} up to page {_LAST_PAGES[name]}, where the true text ends)"
         print(said, flush=True)
     mean_f1 = round(mean(scores.values()), 3) if scores else None
     return {"f1": scores, "mean_f1": mean_f1, **_speed(folder / "baudelaire.pdf", BOOKS["baudelaire"])}
+
+
+def _score(truths, table):
+    scorer = [sys.executable, SHARED / "bench" / "score_documents.py", *truths, table]
+    return json.loads(subprocess.run(scorer, check=True, capture_output=True).stdout)
+
+
+def _up_to(table, page):
+    pairs = (x for x in read_pairs(table) if int(re.search(r"\d+", x.location)[0]) <= page)
+    write_pairs(part := table.with_name("part.tsv"), table_languages(table), pairs)
+    return part
 
 
 def _source(folder, name):

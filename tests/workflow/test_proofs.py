@@ -2,6 +2,7 @@
 
 import pymupdf
 
+from parlata import ROOT
 from parlata.io.tables import read_pairs
 from pdfs import PIECES, Book, facing, pictured, texts
 from support import DOWNLOADS, workflow
@@ -16,9 +17,15 @@ def test_what_was_lost_is_named_and_drawn(tmp_path, labse):
     for page in facing(Book(), PIECES[2:3], spreads=1).document:
         pictured(page).save(tmp_path / "books" / "scan" / f"{page.number}.png")
     (tmp_path / "books" / "broken.pdf").write_text("Not found.")
+    (tmp_path / "words.tsv").write_text("scn\teng\npaisi\tvillage\n")
+    words = {"type": "dictionary", "partner": "eng", "path": "words.tsv"}
     source = {"type": "journal", "partner": "eng", "path": "books"}
-    config = {"downloads": str(DOWNLOADS), "languages": {"scn": {"sources": {"books": source}}}}
+    config = {
+        "downloads": str(DOWNLOADS),
+        "languages": {"scn": {"sources": {"books": source, "words": words}}},
+    }
 
+    workflow(tmp_path, "corpus", "-n", f"--profile={ROOT}/config/profiles/slurm", config=config)
     printed = workflow(tmp_path, "corpus", "proofs", config=config)
     [loss] = [line for line in printed.splitlines() if "of its running text is in no kept pair" in line]
     assert "reader.pdf" in loss

@@ -1,5 +1,7 @@
 """For rules/sources.smk."""
 
+from itertools import chain
+
 from parlata.config.source import files_in
 from parlata.config.texts import AlignedText
 from parlata.planning.shards import Documents, document_shards, left_out_files, may_be_scanned
@@ -56,12 +58,23 @@ def left_out(w: Wildcards) -> list[str]:
     return left_out_files(plan.source(w)) if plan.source(w).type in ("journal", "documents") else []
 
 
+def _may_need_ocr(w: Wildcards) -> bool:
+    files = filter(None, chain(*shard(w).values())) if w.get("shard") else files_in(plan.source(w).path)
+    return may_be_scanned(files)
+
+
 def ocr_threads(w: Wildcards) -> int:
-    if not w.get("shard"):
-        return 4 if may_be_scanned(files_in(plan.source(w).path)) else 1
-    # Many documents fill the cores by themselves.
-    files = (file for sides in shard(w).values() for file in sides if file)
-    return max(1, 8 // len(document_shards(plan.source(w)))) if may_be_scanned(files) else 1
+    """Many documents fill the cores by themselves."""
+    jobs = len(document_shards(plan.source(w))) if w.get("shard") else 1
+    return max(1, 8 // jobs) if _may_need_ocr(w) else 1
+
+
+def known_words(w: Wildcards) -> list[str]:
+    """The entry's own tables as they were read, for mending OCR. No review changes these."""
+    names = {"parallel": "table", "dictionary": "entries"}
+    sources = plan.corpora(w).sources.items() if _may_need_ocr(w) else ()
+    folder = f"{w.results}/{w.lang}/sources"
+    return [f"{folder}/{name}/parts/{names[x.type]}.links.tsv" for name, x in sources if x.type in names]
 
 
 def layouts(w: Wildcards) -> list[str]:

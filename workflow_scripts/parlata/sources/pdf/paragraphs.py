@@ -34,7 +34,9 @@ def find_paragraphs(passages: list[Passage]) -> list[Paragraph]:
     introduced = False
     for paragraph in paragraphs:
         first, last = paragraph.passages[0], paragraph.passages[-1]
-        opens_midway = first.text[0].islower() and not (introduced or first.verse or _is_labelled(first))
+        opens_midway = first.text[0].islower() and not (
+            first.lines[0].words[0].face.bold or introduced or first.verse or _is_labelled(first)
+        )
         paragraph.starts_cut = is_prose and capitalised and opens_midway
         is_full = not last.verse and last.slack < 2 * last.lines[-1].size
         broken_word = last.text.endswith(HYPHENS) and last.text[-2:-1].isalpha()

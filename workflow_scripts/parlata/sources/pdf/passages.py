@@ -147,6 +147,9 @@ def _opens_paragraph(before: Line, line: Line, margin: float) -> bool:
     short = stops_short(before, line, margin)
     if opens_with_label(line) and (short or before.text[-1] in ".;:!?"):
         return True
+    has_headword = line.words[0].face.bold > before.words[-1].face.bold and len(line.words[0].text) > 1
+    if has_headword and ends_sentence(before.text) and (short or line.start < before.start - line.size / 2):
+        return True
     if line.text[0].islower() or before.text.endswith(HYPHENS):
         return False
     indented = line.start - before.start > 0.6 * line.size

@@ -53,7 +53,7 @@ def read_pdf(
     text = list(_running_text(_passages(pages), languages, first))
     streams = [[passage for own, passage in text if own == side] for side in range(len(languages))]
     if not text:
-        raise UnreadableError("no running text")
+        raise UnreadableError(f"no running text in {' or '.join(languages)}")
     forget_note_numbers(pages, streams)
     for stream, language in zip(streams, languages, strict=True):
         mend_lines(lines_of(stream), ocr.known_texts(language))

@@ -67,7 +67,9 @@ def _pieces(row: Row, gaps: list[float], edges: list[float]) -> Iterator[Row]:
     spaces = [gap for glyph, gap in zip(row, gaps, strict=True) if glyph.spaced]
     # A loose justified line has wide spaces, but they are all alike.
     is_loose = len(spaces) > 1 and max(spaces) < min(1.1 * min(spaces), _LOOSEST)
-    widest = _LOOSEST if is_loose else _WIDEST_SPACE
+    # In a tight line, a narrower gap stands out.
+    usual = median(spaces) if len(spaces) > 3 else _WIDEST_SPACE
+    widest = _LOOSEST if is_loose else min(_WIDEST_SPACE, max(2.5 * usual, 0.7))
     start = 0
     for index, gap in enumerate(gaps):
         if abs(gap) > widest or (gap > _NARROWEST_GUTTER and _opens_column(row[index], gap, row, edges)):

@@ -14,6 +14,7 @@ from parlata.text.scripts import main_script
 # Log odds a gram: less than close languages differ by, and more than they need to.
 _LEAST_CONTRAST, _CLEAR_CONTRAST = 0.04, 0.15
 _LEAST_SHARE = 0.03  # Of the letters, for a script or a spelling to be a language of the document.
+_TEMPER = 1 / 8  # The identifier counts overlapping byte sequences, and so is surer than it should be.
 _NEAR = 3  # A text that fewer languages fit better may be in ours.
 _FAR_DOWN = 10  # A text that this many languages fit better is not in ours,
 _ENOUGH_TO_TELL = 30  # if it has this many characters.
@@ -40,17 +41,19 @@ def sides(
         fit if fit and lengths[fit.rank < _NEAR].sum() > _LEAST_SHARE * lengths.sum() else None
         for fit in fits(texts, labels(languages))
     ]
+    if all(labels(languages)) and not any(fitted):
+        return [None] * len(texts)
     kept = np.flatnonzero(~_in_third_language(texts, lengths, fitted))
     fitted = [fit and Fit(fit.lead[kept], fit.rank[kept]) for fit in fitted]
     numbered = [_numbered(values)[kept] for values in (joints or [0] * len(texts), *places)]
     evidence = Evidence(Spellings([texts[index] for index in kept.tolist()]), numbered[1:], numbered[0])
     ours, theirs = fitted
     if ours and theirs:
-        # It counts overlapping byte sequences, and so is surer than it should be.
-        identified = (theirs.lead - ours.lead) / 8
+        identified = (theirs.lead - ours.lead) * _TEMPER
         second = evidence.refined(identified > 0, identified)
     else:
-        second = evidence.refined(_sharpest_division(evidence, lengths[kept], ours or theirs))
+        second = _sharpest_division(evidence, lengths[kept], ours or theirs)
+        second = evidence.refined(second, _odds_from_one(ours or theirs, lengths[kept], second))
     if first or not all(fitted):
         second ^= _is_swapped(second, lengths[kept], fitted, opens_second=first and first == languages[1])
     found = dict(zip(kept.tolist(), second.astype(int).tolist(), strict=True))
@@ -117,6 +120,15 @@ def _sharpest_division(evidence: Evidence, lengths: Array, fit: Fit | None) -> A
         if contrast > _LEAST_CONTRAST and sharpness > sharpest:
             best, sharpest = second, sharpness
     return best
+
+
+def _odds_from_one(fit: Fit | None, lengths: Array, second: Array) -> Array | float:
+    """Whether the known language fits a text as well as it fits one part, or as badly as the other."""
+    if not fit or second.all() or not second.any():
+        return 0
+    leads = fit.lead / lengths
+    usual = [np.median(leads[part]) for part in (~second, second)]
+    return np.sign(usual[1] - usual[0]) * (leads - np.mean(usual)) * lengths * _TEMPER
 
 
 def _is_swapped(second: Array, lengths: Array, fitted: list[Fit | None], opens_second: object) -> bool:
