@@ -8,6 +8,7 @@ small:
   base: {width: 128, feed_forward: 384, dropout: 0}
   longest_input: 24
   unseen_word_penalty: 1
+  phrases: {}
   stages:
     - data: [{type: parallel, limit: 30000}] # It has no time to read more.
       optimiser: muon

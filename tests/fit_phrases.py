@@ -1,9 +1,15 @@
 """Fit resources/phrase_weights.json for the highest expected chrF, going on from the weights that it has.
 
-    cd tests && python fit_phrases.py
+    python tests/fit_phrases.py                 # the search's
+    python tests/fit_phrases.py results/scn     # the ranking's
 
-It needs the reference data, and takes a few minutes.
+The second takes the results of a run that trained `small` on Seed's Sicilian and Italian. Each needs the
+reference data, and takes a few minutes.
 """
+
+import sys
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 from scipy.optimize import minimize
@@ -11,8 +17,14 @@ from scipy.optimize import minimize
 from benchmarks._corpora import CORPORA
 from parlata.evaluate.chrf import character_counts
 from parlata.io.files import read_json, write_json
+from parlata.io.tables import read_pairs
+from parlata.models.decoder import Decoder
 from parlata.models.phrases.language import ORDERS
 from parlata.models.phrases.learning import WEIGHTS, learn
+from parlata.models.phrases.model import WIDER
+from parlata.models.phrases.ranking import FEATURES, scored_stretches
+from parlata.models.phrases.tokens import detokenise, tokenise
+from parlata.text.tidy import tidy
 
 ROUNDS = 4
 HELD_OUT = 25  # One training pair in so many is tuned on instead.
@@ -33,7 +45,7 @@ def gains(texts, references):
     return chrf(counts) * counts[:, 1] / 130
 
 
-def fitted(pools, weights, least):
+def fitted(pools, weights, least, trust=TRUST):
     """Each pool holds one sentence's guesses, as pairs of features and gain."""
     sizes = np.array(list(map(len, pools)))
     starts = np.cumsum(sizes) - sizes
@@ -47,7 +59,7 @@ def fitted(pools, weights, least):
         expected = np.add.reduceat(shares * gained, starts)
         slope = shares * (gained - np.repeat(expected, sizes)) @ features / len(pools)
         moved = tried - weights
-        return TRUST * moved @ moved - expected.mean(), 2 * TRUST * moved - slope
+        return trust * moved @ moved - expected.mean(), 2 * trust * moved - slope
 
     bounds = [(one, None) for one in least]
     return minimize(loss, weights, jac=True, method="L-BFGS-B", bounds=bounds, options={"maxiter": 60}).x
@@ -56,17 +68,21 @@ def fitted(pools, weights, least):
 class Task:
     def __init__(self, name, translator, pairs):
         self.name, self.translator = name, translator
-        self.sentences = [translator.sentence(source) for source, _ in pairs]
+        self.sentences = [translator.sentence(tokenise(source)) for source, _ in pairs]
         self.references = [reference for _, reference in pairs]
         self.pools = [{} for _ in pairs]
+
+    def guesses(self, sentence, width, weights):
+        self.translator.weights = weights
+        return self.translator.guesses(sentence, width)
 
     def explore(self, weights, least, rng):
         """Add the best guesses under these weights, and under others near them. Gives their chrF."""
         best, new = [], []
         for sentence, reference, pool in zip(self.sentences, self.references, self.pools, strict=True):
             near = np.maximum(least, rng.normal(weights, 0.1 + 0.2 * abs(weights), (3, len(weights))))
-            found = [self.translator.guesses(sentence, 8, weights)]
-            found += [self.translator.guesses(sentence, 2, other) for other in near]
+            found = [self.guesses(sentence, 8, weights)]
+            found += [self.guesses(sentence, 2, other) for other in near]
             best.append(found[0].texts[0])
             distinct = {own.tobytes(): (text, own) for one in found for text, own in zip(*one, strict=True)}
             new += [(text, reference, pool, own) for key, (text, own) in distinct.items() if key not in pool]
@@ -92,7 +108,7 @@ def tasks():
                 )
 
 
-def fit_phrases():
+def fit_search():
     everything, rng = list(tasks()), np.random.default_rng(0)
     names, weights = everything[0].translator.features, everything[0].translator.weights
     least = [0.01 if name in ORDERS else -np.inf for name in names]  # The search prunes by that.
@@ -103,8 +119,37 @@ def fit_phrases():
             flush=True,
         )
         weights = fitted([list(pool.values()) for task in everything for pool in task.pools], weights, least)
-    return {"phrases": dict(zip(names, weights.round(3).tolist(), strict=True))}
+    return {"search": dict(zip(names, weights.round(3).tolist(), strict=True))}
+
+
+def ranking_pools(decoder, pairs, direction):
+    """Each stretch's guesses. Their gain is the whole sentence's, with the other stretches at their first."""
+    sources = decoder.spelled([tidy(source) for source, _ in pairs], direction[0])
+    parts = [list(decoder.network.parts(source, direction)) for source in sources]
+    scorer = partial(decoder.network.log_ps, direction=direction)
+    scored = scored_stretches(decoder.phrases.translator(direction), parts, 4 * WIDER, scorer)
+    for stretches, (_, reference) in zip(scored, pairs, strict=True):
+        for stretch in stretches:
+            texts = [
+                detokenise([x for one in stretches for x in (guess if one is stretch else one.guesses[0])])
+                for guess in stretch.guesses
+            ]
+            yield list(zip(stretch.features, gains(texts, [reference] * len(texts)), strict=True))
+
+
+def fit_ranking(results):
+    decoder, (languages, _, tuned_on, _) = Decoder(results / "models/small", 1), CORPORA["sicilian"]()
+    decoder.phrases.weights = read_json(WEIGHTS)
+    pairs = tuned_on + [pair.texts for pair in read_pairs(results / "corpus/scn-ita/valid.tsv")]
+    pools = [
+        pool
+        for way in (1, -1)
+        for pool in ranking_pools(decoder, [x[::way] for x in pairs], languages[::way])
+    ]
+    weights = fitted(pools, np.eye(len(FEATURES))[0] / 2, [-np.inf] * len(FEATURES), TRUST / 10)
+    return {"ranking": dict(zip(FEATURES, (weights / weights[0]).round(3).tolist(), strict=True))}
 
 
 if __name__ == "__main__":
-    write_json(WEIGHTS, read_json(WEIGHTS) | fit_phrases())
+    found = fit_ranking(Path(sys.argv[1])) if sys.argv[1:] else fit_search()
+    write_json(WEIGHTS, read_json(WEIGHTS) | found)

@@ -1,5 +1,7 @@
 import random
 import shutil
+from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -12,6 +14,7 @@ from parlata.models.decoder import Decoder
 from parlata.models.phrases.learning import learn
 from parlata.models.phrases.model import PhraseModel
 from parlata.models.phrases.ngrams import END, FIRST_TOKEN, START, kneser_ney, prefix_tree, step
+from parlata.models.phrases.ranking import FEATURES
 from parlata.models.phrases.search import NOTHING, Lattice, best_paths
 from parlata.models.phrases.table import LinkedPair, PhraseTable
 from parlata.models.phrases.tokens import detokenise, tokenise
@@ -29,8 +32,7 @@ def log_p(nodes, tokens):
 
 
 def translated(model, text, direction=FORTH):
-    translator = model.translator(direction)
-    return translator.guesses(translator.sentence(text), 10).texts[0]
+    return model.translate([text], direction, 2)[0]
 
 
 def cognate(word):
@@ -139,6 +141,35 @@ def test_any_text_has_a_translation_that_keeps_its_numbers(related):
         assert translated(related, text).count("27") == text.count("27")
 
 
+def test_a_network_settles_the_doubts_of_each_part():
+    pairs = [
+        (f"{word} mela", f"{word} {other}") for word in invented.WORDS[:20] for other in ("pomo", "frutto")
+    ]
+    model = learn({FORTH: pairs})
+    for liked in (("Pomo 27,", "frutto"), ("Frutto 27,", "pomo")):
+
+        def scorer(sources, targets, liked=liked):
+            assert {*sources} == {"Mela 27,", "mela"}
+            return [[0 if target in liked else -50] for target in targets]
+
+        assert model.translate_with(scorer, [["Mela 27,", "mela"]], FORTH, 4) == [" ".join(liked)]
+
+
+def test_a_network_with_no_say_leaves_the_translation_as_it_is_however_it_is_cut(related):
+    rng = random.Random(0)
+    model = replace(
+        related, weights=related.weights | {"ranking": dict.fromkeys(FEATURES, 0) | {"phrases": 1}}
+    )
+    for _ in range(30):
+        words = invented.sentence(
+            rng.choices([*invented.WORDS[:60], "(l'ala),"], k=rng.randint(2, 30))
+        ).split()
+        cuts = sorted({0, len(words), *rng.choices(range(len(words)), k=4)})
+        parts = [" ".join(words[start:end]) for start, end in pairwise(cuts)]
+        ranked = model.translate_with(lambda sources, _: [[0]] * len(sources), [parts], FORTH, 2)
+        assert ranked == [translated(related, " ".join(words))]
+
+
 def test_a_model_reads_back_as_it_was_written(related, tmp_path):
     related.write(tmp_path / "phrases", {})
     text = invented.sentence(invented.WORDS[30:700:25])
@@ -164,6 +195,16 @@ def test_a_stored_model_of_format_3_still_translates():
     assert right == 0 < wrong
     with pytest.raises(ParlataError, match=r"no phrases for uno-ita\. It was made for uno-duo, duo-uno"):
         decoder.translate([], ("uno", "ita"), 4)
+
+
+def test_a_real_network_picks_the_right_word_where_phrases_alone_are_in_doubt(tmp_path):
+    folder = shutil.copytree(ROOT / "tests/stored/model-format-1", tmp_path / "model")
+    source, right, wrong = "Ribi lamura narole.", "Zukizo vugozovu tifako.", "Zukizo tifako tifako."
+    learn({FORTH: [(source, right), (source, wrong)]}).write(folder / "phrases", {})
+    decoder = Decoder(folder, threads=1)
+    assert decoder.translate([f"<i>{source}</i> 👍", ""], FORTH, 4) == [f"<i>{right}</i> 👍", ""]
+    decoder.phrases.weights["ranking"]["network"] *= -1
+    assert decoder.translate([source], FORTH, 4) != [right]
 
 
 def test_a_cut_file_is_refused_by_its_folders_name(tmp_path):

@@ -29,6 +29,8 @@ def config(tmp_path):
         ({"after": "mine"}, "depends on itself"),
         ({"stages": [{"data": [BACKWARDS]}]}, "depends on itself"),
         ({}, "from scratch needs at least one"),
+        ({"after": "small", "phrases": {"training_set": "a"}}, "phrases follow the stages' data"),
+        ({"phrases": {"training_set": "web"}}, "needs 'web' among the 'training_sets'"),
         ({"stages": [{"lora": {}}]}, "an adapter needs trained weights"),
         ({"base": {"modl": "a/b"}}, "unknown key 'modl'. Did you mean 'model'?"),
         ({"base": "./absent"}, "./absent is not a folder"),
@@ -60,6 +62,20 @@ def test_a_step_is_shared_only_by_recipes_that_are_alike_up_to_it(config):
     shared = {name: len({*models[name].keys} & {*models["long"].keys}) for name in recipes}
     assert shared == {"short": 2, "long": 3, "other-seed": 1, "other-base": 0, "other-order": 1}
     assert models["long"].steps == ["short", "short.stage1", "long.stage2"]
+
+
+def test_phrases_read_only_what_their_network_reads_and_do_not_bear_on_its_training(config):
+    narrow = {"type": "parallel", "limit": 3, "weights": {"books": 0}}
+    recipes = {
+        "network": {"after": "small", "phrases": None},
+        "narrow": {"phrases": {}, "stages": [{"data": [narrow]}]},
+        "adapted": {"base": "a/b", "phrases": {}},
+    }
+    models = Models(load_config(config(recipes)), "uno")
+    assert models["network"].steps == models["small"].steps and not models["phrases"].steps
+    assert models["small"].phrases_step == models["phrases"].phrases_step != models["narrow"].phrases_step
+    assert models["network"].phrases_step is models["adapted"].phrases_step is None
+    assert [*models["narrow"].phrase_corpora.values()] == [(3, ["books"])]
 
 
 def test_what_an_absent_source_takes_away_is_said(config):

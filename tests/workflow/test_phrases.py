@@ -61,6 +61,11 @@ def test_its_export_opens_with_the_verdict_and_translates(project):
 
 def test_phrases_of_withheld_text_are_not_exported(project):
     export = project / "results/uno/exports/phrases"
-    assert {path.name for path in export.glob("[!.]*")} == {"README.md", "training.json"}
+    assert {path.name for path in export.glob("[!.]*")} == {
+        "README.md",
+        "training.json",
+        "scores.tsv",
+        "comparisons.tsv",
+    }
     assert "`phrases/` is left out" in (export / "README.md").read_text()
     assert "is not a finished model" in parlata(project, "translate", export, "uno-duo", text="a").stderr

@@ -41,6 +41,8 @@ def wrong_settings(recipes: Mapping[str, Recipe]) -> Iterator[str]:
     for name, recipe in recipes.items():
         if isinstance(recipe.base, Scratch) and not recipe.readings:
             yield f"recipes.{name}.stages: a model from scratch needs at least one, or 'phrases'."
+        if recipe.stages and recipe.phrases and recipe.phrases.training_set:
+            yield f"recipes.{name}.phrases.training_set: phrases follow the stages' data, so name it there."
         if isinstance(recipe.base, Scratch) and recipe.stages and recipe.stages[0].lora:
             yield f"recipes.{name}.stages.0.lora: an adapter needs trained weights. Name a pretrained 'base'."
         for helper in helpers(recipe):

@@ -89,7 +89,7 @@ class Phrases(Settings):
     """A phrase-based model, which learns both directions of each corpus."""
 
     training_set: Name | None = None
-    """One of the language's `training_sets`. By default, all its sources."""
+    """For a recipe with no stages: one of the language's `training_sets`. By default, all its sources."""
     limit: int = Field(30_000, ge=1)
     """Take a fixed random sample of this many pairs from each corpus."""
     monolingual: int = Field(50_000, ge=0)
@@ -106,7 +106,9 @@ class Recipe(Settings):
     stages: list[Stage] = Field(default_factory=list)
     """Stages, each continuing from the best weights of the one before. A pretrained base needs none."""
     phrases: Phrases | None = None
-    """With no stages and no pretrained base: the model is phrase-based, and has no network."""
+    """From scratch only. With no stages, the model is phrase-based and has no network. With stages, phrases
+    are learned from their `parallel` data too, and the network ranks their translations.
+    """
     spelling: Literal["raw", "std", "full", "tokenized"] | None = None
     """The spelling that the model reads and writes. By default, what each language's pack says."""
     seed: int = Field(13, ge=0)

@@ -71,6 +71,14 @@ _NO_PHRASES = (
     f"**`{PHRASES}/` is left out.** Its phrases are pieces of the training text, and not all of that text is "
     "known to be free to pass on. "
 )
+_NETWORK_ALONE = (
+    "This folder translates with the network alone, which is likely to be clearly worse than "
+    "the whole model that is judged below."
+)
+_WITH_PHRASES = (
+    f"`parlata translate` has the network rank the translations of the phrases in `{PHRASES}/`, and the "
+    "scores are of that. The network alone, as transformers runs it, scores lower."
+)
 _SCORE_COLUMNS = ("model", "test_set", "direction", "space", "metric", "score", "low", "high", "signature")
 _DATA_COLUMNS = ("type", "direction", "source", "weight", "pairs", "too_long", "over_limit")
 
@@ -98,8 +106,8 @@ def write_card(folder: Path, record: dict[str, Any], judged: Judged | None = Non
         licence = f"It has its base model's licence: {escaped(terms or 'not stated, so check it')}."
     if is_trial and stages:
         verdict = ["**It comes from a trial run, whose training was cut short.**", *verdict]
-    if not record["parameters"] and not (folder / PHRASES).exists():
-        verdict = [f"{_NO_PHRASES}This folder therefore cannot translate.", *verdict]
+    if phrases and not (folder / PHRASES).exists():
+        verdict = [_NO_PHRASES + (_NETWORK_ALONE if stages else "This folder cannot translate."), *verdict]
     recipe = record["recipe"]
     if not record["parameters"]:
         recipe = {key: recipe[key] for key in ("phrases", "spelling")}
@@ -151,6 +159,8 @@ def _use(folder: Path, record: dict[str, Any]) -> Iterator[str]:
         and not (folder / WORDS_FILE).exists()
     ):
         yield _NO_WORDS
+    if (folder / PHRASES).exists():
+        yield _WITH_PHRASES
 
 
 def _phrases(learned: dict[str, Any]) -> str:

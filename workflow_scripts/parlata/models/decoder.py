@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from parlata.models.phrases.model import PhraseModel
 
 log = logging.getLogger(__name__)
-_PHRASE_BEAM = 5  # Times a network's: a hypothesis costs next to nothing.
+_RANKED_AT_ONCE = 200  # Sentences. Each has dozens of guesses to hold.
 
 
 class Decoder:
@@ -64,9 +64,10 @@ class Decoder:
         A network gives the negative log-probability for a token. Phrases give the share of the letters in
         which their own translation differs.
         """
-        wanted = self._spelled(targets, direction[1])
+        wanted = self.spelled(targets, direction[1])
         if self.network:
-            return self.network.score(self._spelled(sources, direction[0]), wanted, direction)
+            log_ps = self.network.log_ps(self.spelled(sources, direction[0]), wanted, direction)
+            return [-sum(own) / len(own) for own in log_ps]
         return list(map(Levenshtein.normalized_distance, self.translate(sources, direction, 1), wanted))
 
     def lacking(self, texts: Sequence[str], language: str) -> Counter[str]:
@@ -76,7 +77,7 @@ class Decoder:
         assert self.phrases
         known = self.phrases.languages[language].letters
         return Counter(
-            one for one in "".join(self._spelled(texts, language)) if one.isalpha() and one not in known
+            one for one in "".join(self.spelled(texts, language)) if one.isalpha() and one not in known
         )
 
     def _check(self, direction: Languages) -> None:
@@ -92,23 +93,28 @@ class Decoder:
             return self.phrases.languages[language].is_name(word)
         return bool(self.network and self.network.words and self.network.words.is_name(word, language))
 
-    def _spelled(self, texts: Sequence[str], language: str) -> list[str]:
+    def spelled(self, texts: Sequence[str], language: str) -> list[str]:
         return respell(texts, language, self._spelling.get(language, "raw"))
 
     def _translate_plain(self, lines: list[str], direction: Languages, beam: int) -> list[str]:
         """Networks drop all but a line's first sentence, so each goes alone."""
         sentences = [split_sentences(line, direction[0]) for line in lines]
-        spelled = self._spelled([one for line in sentences for one in line], direction[0])
+        spelled = self.spelled([one for line in sentences for one in line], direction[0])
         translated = iter(self._translate_sentences(spelled, direction, beam))
         return [tidy(join_sentences(islice(translated, len(line)))) for line in sentences]
 
     def _translate_sentences(self, sentences: list[str], direction: Languages, beam: int) -> list[str]:
         if not self.network:
             assert self.phrases
-            translator = self.phrases.translator(direction)
-            lattices = map(translator.sentence, progress(sentences, "Translating"))
-            return [translator.guesses(one, _PHRASE_BEAM * beam).texts[0] for one in lattices]
+            return self.phrases.translate(progress(sentences, "Translating"), direction, beam)
         parts = [list(self.network.parts(sentence, direction)) for sentence in sentences]
+        if self.phrases and direction in self.phrases.proposers:
+            scorer = partial(self.network.log_ps, direction=direction)
+            starts = progress(range(0, len(parts), _RANKED_AT_ONCE), "Translating")
+            chunks = (parts[start : start + _RANKED_AT_ONCE] for start in starts)
+            return [
+                one for chunk in chunks for one in self.phrases.translate_with(scorer, chunk, direction, beam)
+            ]
         flat = [part for sentence in parts for part in sentence]
         guesses = self.network.guesses(flat, direction, beam)
         # The best guess of those that keep most of the numbers.

@@ -65,12 +65,14 @@ class NetworkDecoder:
             examples, partial(self._search, language=direction[1], beam=beam), "Translating"
         )
 
-    def score(self, sources: Sequence[str], targets: Sequence[str], direction: Languages) -> list[float]:
-        """Each target's negative log-probability for a token, given its source: lower is better."""
+    def log_ps(
+        self, sources: Sequence[str], targets: Sequence[str], direction: Languages
+    ) -> list[list[float]]:
+        """The log-probabilities of each target's tokens, given its source."""
         texts = [TextPair(source, target, direction) for source, target in zip(sources, targets, strict=True)]
         forced = len(self.vocabulary.openings(direction)[1])
 
-        def of_batch(batch: list[Example]) -> list[float]:
+        def of_batch(batch: list[Example]) -> list[list[float]]:
             results = self._translator.score_batch(
                 list(map(self._source_tokens, batch)),
                 [self.vocabulary.tokens(example.target[:-1]) for example in batch],
@@ -78,7 +80,7 @@ class NetworkDecoder:
                 max_batch_size=200,  # Every token's logits are held at once.
                 batch_type="tokens",
             )
-            return [-sum(found.log_probs[forced:]) / len(found.log_probs[forced:]) for found in results]
+            return [found.log_probs[forced:] for found in results]
 
         return self._in_batches(self.vocabulary.encode(texts), of_batch, "Scoring")
 

@@ -142,7 +142,7 @@ class Model:
     def phrase_corpora(self) -> dict[str, PhraseCorpus]:
         """By table. Empty for a model with no phrases."""
         found: dict[str, PhraseCorpus] = {}
-        if (settings := self.recipe.phrases) and not self.recipe.has_network:
+        if (settings := self.recipe.phrases) and not self.pretrained:
             for data, direction in self.parts(*self.recipe.readings):
                 if isinstance(data, ParallelData):
                     limit = min(settings.limit, data.limit or settings.limit)

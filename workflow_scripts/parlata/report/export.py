@@ -12,7 +12,7 @@ from parlata.corpus.permissions import Permissions
 from parlata.io.files import read_json, write_json
 from parlata.io.markdown import escaped
 from parlata.io.notes import Notes
-from parlata.io.tables import read_table
+from parlata.io.tables import read_header, read_table, write_table
 from parlata.models.card import Judged, write_card
 from parlata.models.vocabulary import RECORD
 from parlata.models.withheld import withheld_files
@@ -42,6 +42,10 @@ def export_model(
     write_json(folder / RECORD, record)
 
     name = record["name"]
+    for table in (scores, comparisons):  # So that a server can say how good the model is.
+        header, shared = read_header(table), (BASELINE, name)
+        rows = (row for row in read_table(table) if {row["model"], row.get("against", name)} <= {*shared})
+        write_table(folder / table.name, header, ([row[key] for key in header] for row in rows))
     whole = [row for row in read_table(scores) if row["references"] == row["subset"] == "all"]
     table_of = itemgetter("test_set", "direction", "space")
     scored = {table_of(row) for row in whole if row["model"] == name}

@@ -43,7 +43,7 @@ def learn(
         proposers[pair[::-1]] = Proposer(
             theirs, ours, backward, Respeller.learn([one[::-1] for one in cognates])
         )
-    return PhraseModel(proposers, read_json(WEIGHTS)["phrases"])
+    return PhraseModel(proposers, read_json(WEIGHTS))
 
 
 def _cognates(pairs: Sequence[LinkedPair]) -> list[tuple[str, str]]:

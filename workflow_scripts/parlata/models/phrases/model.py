@@ -1,6 +1,6 @@
 """A phrase-based model of several directions, and its folder."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
@@ -14,15 +14,19 @@ from parlata.lexicon.spelling import Array
 from parlata.models.phrases import PHRASES_RECORD
 from parlata.models.phrases.language import ORDERS, LanguageModel
 from parlata.models.phrases.options import Proposer
+from parlata.models.phrases.ranking import Scorer, chosen, scored_stretches
 from parlata.models.phrases.respelling import Respeller
 from parlata.models.phrases.table import PhraseTable
+from parlata.models.phrases.tokens import tokenise
 from parlata.models.phrases.translator import Translator
+
+WIDER = 4  # Than the beam that is asked for: a hypothesis costs far less than a network's.
 
 
 @dataclass
 class PhraseModel:
     proposers: dict[Languages, Proposer]
-    weights: Mapping[str, float]
+    weights: Mapping[str, Mapping[str, float]]  # Those of the "search", and of a network's "ranking".
     _translators: dict[Languages, Translator] = field(default_factory=dict)
 
     @property
@@ -36,8 +40,20 @@ class PhraseModel:
                 f"The model has no phrases for {'-'.join(direction)}. It was made for {known}."
             )
         if direction not in self._translators:
-            self._translators[direction] = Translator(self.proposers[direction], self.weights)
+            self._translators[direction] = Translator(self.proposers[direction], self.weights["search"])
         return self._translators[direction]
+
+    def translate(self, sentences: Iterable[str], direction: Languages, beam: int) -> list[str]:
+        translator = self.translator(direction)
+        lattices = map(translator.sentence, map(tokenise, sentences))
+        return [translator.guesses(one, WIDER * beam).texts[0] for one in lattices]
+
+    def translate_with(
+        self, scorer: Scorer, sentences: Sequence[Sequence[str]], direction: Languages, beam: int
+    ) -> list[str]:
+        """With a network's `scorer`. Each sentence is given in parts that are short enough for it."""
+        scored = scored_stretches(self.translator(direction), sentences, WIDER * beam, scorer)
+        return [chosen(stretches, self.weights["ranking"]) for stretches in scored]
 
     def write(self, folder: Path, about: dict[str, Any]) -> None:
         """`about` is how it was made."""

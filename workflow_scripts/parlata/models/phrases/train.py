@@ -36,9 +36,10 @@ def learn_phrases(
         sides = zip(*_pairs(table, corpus, counts), strict=True)
         spelled = (respell(side, one, spelling[one]) for side, one in zip(sides, languages, strict=False))
         pairs[languages] |= dict.fromkeys(zip(*spelled, strict=True))
-    if empty := [pair for pair, own in pairs.items() if not own]:
+    texts = {pair: [*own] for pair, own in pairs.items() if own}
+    if not texts:
         raise ParlataError(
-            f"{', '.join(map(str, tables))} has no {'-'.join(empty[0])} pair to learn phrases from, "
+            f"{', '.join(map(str, tables))} has no pair to learn phrases from, "
             f"of up to {_MOST_TOKENS} words and a weight above 0."
         )
     sentences, unpaired = {}, []
@@ -51,7 +52,6 @@ def learn_phrases(
     for counted in (*counts, *unpaired):
         log.info("Data: %s", counted)
 
-    texts = {pair: [*own] for pair, own in pairs.items()}
     model = learn(texts, sentences)
     about = {
         "key": short_digest(code, json.dumps([[*texts.items()], sentences, model.weights])),

@@ -38,7 +38,8 @@ class Version:
     @property
     def id(self) -> str:
         """The same for the same weights, on any machine."""
-        return short_digest(*self.stage_keys)[:8]
+        phrases = [self.record["phrases"]["key"]] if self.record.get("phrases") else []
+        return short_digest(*dict.fromkeys([*self.stage_keys, *phrases]))[:8]
 
     @property
     def data_hash(self) -> str:
