@@ -27,6 +27,10 @@ sys.addaudithook(refuse)
         (["scn", "-n"], "The optional source 'journal' is left out: data/scn/journal does not exist."),
         (["pms", "--dag"], "mine_articles"),
         (["calabrese", "--rulegraph"], "None of its sources is on this machine"),
+        (
+            ["all", "review", "release", "-n", f"--profile={ROOT / 'config/profiles/slurm'}"],
+            "Group job corpus",
+        ),
         (["fetch", "-n"], "download_dump"),
         (["demo", "-n"], "results/demo/pms/scores.tsv"),
         (["results/scn/corpus/scn-eng/train.curated.tsv", "-n"], "sources/seed_eng/pairs.tsv"),

@@ -160,10 +160,12 @@ def _row(lang: str, shelf: Shelf, version: Version, state: str) -> tuple[str, ..
         for row in version.scores
         if (row["metric"], row["references"], row["subset"]) == ("chrF", "all", "all")
     )
-    scores: dict[tuple[str, ...], str] = {}
+    spaces: dict[tuple[str, str], str] = {}
+    scores: dict[str, str] = {}
     for row in main:  # In the first space that it is scored in. A test set's hash tells its versions apart.
-        test = row["test_set"], row["signature"].rpartition("test:")[2][:4], row["direction"]
-        scores.setdefault(test, "{}@{} {} {}".format(*test, row["score"]))
+        if spaces.setdefault((row["test_set"], row["direction"]), row["space"]) == row["space"]:
+            test_hash = row["signature"].rpartition("test:")[2][:4]
+            scores[f"{row['test_set']}@{test_hash} {row['direction']}"] = row["score"]
     return (
         lang,
         shelf.name,
@@ -174,5 +176,5 @@ def _row(lang: str, shelf: Shelf, version: Version, state: str) -> tuple[str, ..
         f"{sum(stage['curve'][-1]['step'] for stage in stages if stage['curve']):,}",
         f"{sum(file.stat().st_size for file in files_under(version.folder)) / 1e6:,.1f}",
         state,
-        ", ".join(scores.values()) or "not scored",
+        ", ".join(map(" ".join, scores.items())) or "not scored",
     )
