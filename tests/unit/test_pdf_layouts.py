@@ -17,6 +17,7 @@ from pdfs import (
     WIDTH,
     Book,
     facing,
+    pictured,
     read_both,
     read_one,
     shares,
@@ -232,3 +233,19 @@ def test_a_third_language_goes_to_neither_side(tmp_path):
     found = read_pdf(book.save(tmp_path / "three.pdf"), LANGUAGES, notes).sides
     assert [[x.text for x in side] for side in found] == EXPECTED
     assert notes.counts["lines"]["another language"] > 1
+
+
+def test_a_sentence_is_not_closed_over_a_page_that_cannot_be_read(tmp_path):
+    book, sentences = Book(), texts("eng", SOME)
+    lines = book.wrap(sentences)
+    cuts = [n for n in range(1, len(lines)) if lines[n][1][0].islower() and lines[n - 1][1][-1].isalpha()]
+    book.new_page(furniture=False).column(lines[: cuts[3]])
+    book.new_page(furniture=False).page.insert_htmlbox((LEFT, TOP, 370, 300), "Бабушка идёт на рынок. " * 6)
+    picture = pictured(book.page)
+    book.document.delete_page(1)
+    book.new_page(furniture=False).page.insert_image(book.page.rect, pixmap=picture)
+    book.new_page(furniture=False).column(lines[cuts[8] :])
+    notes = Notes()
+    [found] = read_pdf(book.save(tmp_path / "torn.pdf"), ["eng"], notes).sides
+    assert [x.flaw for x in found] == ["" if x.text in sentences else "fragment" for x in found]
+    assert "1 of 3 pages were left out (2)" in notes.warnings[0]

@@ -181,3 +181,14 @@ def test_a_legacy_font_spoils_only_the_sentences_that_use_it(book, tmp_path):
     book.put(" to all.", book.put("Ød%L U¢T qÜ_R x=G<U", x, y, face="helv"), y)
     [sentences] = read_pdf(book.save(tmp_path / "page.pdf"), ["eng"], Notes()).sides
     assert [x.flaw for x in sentences] == [""] * len(PIECES[0]) + ["unknown_glyph"]
+
+
+def test_a_sentence_is_not_closed_over_a_line_that_cannot_be_read(book, tmp_path):
+    lines = book.wrap(texts("eng", PIECES[:1]))
+    at = next(n for n in range(2, 9) if lines[n - 1][1][-1].isalpha() and lines[n + 1][1][0].islower())
+    y = book.column(lines[:at])
+    book.put("Ød%L U¢T qÜ_R x=G<U " * 2, LEFT, y, face="helv")
+    book.column(lines[at + 1 :], y=y + 12.5)
+    [found] = read_pdf(book.save(tmp_path / "page.pdf"), ["eng"], Notes()).sides
+    assert all(x.flaw or x.text in texts("eng", PIECES[:1]) for x in found)
+    assert 0 < sum(bool(x.flaw) for x in found) <= 2

@@ -25,8 +25,8 @@ class Printed(NamedTuple):
     words: list[tuple[Page, Word]]
 
 
-def find_sentences(passages: list[Passage], language: str) -> list[Printed]:
-    paragraphs = find_paragraphs(passages)
+def find_sentences(passages: list[Passage], language: str, pages: list[Page]) -> list[Printed]:
+    paragraphs = find_paragraphs(passages, pages)
     take_out_numbers([paragraph.passages for paragraph in paragraphs])
     for passage in passages:
         passage.lines[1:] = [x for line in passage.lines[1:] for x in _without_bracket(line, passage)]

@@ -13,12 +13,21 @@ import regex
 from parlata.sources.bitext import UNKNOWN
 from parlata.sources.pdf.contents import LEADER
 from parlata.sources.pdf.margins import HYPHENS
-from parlata.sources.pdf.page import FOOTNOTE, Column, Joint, Line, Passage, body_size, lines_of
+from parlata.sources.pdf.page import (
+    FOOTNOTE,
+    FORMULA,
+    THIRD_LANGUAGE,
+    Column,
+    Joint,
+    Line,
+    Passage,
+    body_size,
+    lines_of,
+)
 from parlata.sources.pdf.passages import SMALLER, in_capitals, is_centred, is_displaced
 from parlata.text.sentences import ends_sentence
 
 TEXT, HEADING = "running text", "heading"
-THIRD_LANGUAGE = "another language"
 _CAPTION_LABEL = regex.compile(r"\p{Lu}\p{L}{2,11}\.? \d{1,3}(?:\.\d+)?(?:[.:]| [-–—]) \p{Lu}")
 _NOTE_LABEL = regex.compile(r"[\[(]?\d{1,3}[\]).]? |[*†‡]")
 _LETTER = regex.compile(rf"[\p{{L}}\p{{M}}{UNKNOWN}]")
@@ -156,7 +165,7 @@ def _kind(block: Block, body: BodyType, size: float, at_foot: bool) -> str:
     # The first block of a column can be the end of a sentence from the column before.
     may_end_paragraph = lines[0] is column.lines[0] and ends_sentence(text) and "bold" not in styles
     if len(_LETTER.findall(text)) < 0.45 * len(text.replace(" ", "")) and not may_end_paragraph:
-        return "table or formula"
+        return FORMULA
     centred = all(is_centred(line, column) for line in lines) and not _is_centred_verse(column)
     set_apart = scale < SMALLER or centred or bool(styles)
     if len(lines) <= 4 and _is_by_picture(block) and (set_apart or _CAPTION_LABEL.match(text)):

@@ -7,7 +7,7 @@ from enum import IntEnum
 from itertools import chain, groupby
 from typing import NamedTuple
 
-FOOTNOTE = "footnote"
+FOOTNOTE, FORMULA, THIRD_LANGUAGE = "footnote", "table or formula", "another language"
 ILLEGIBLE, BAD_OCR = "no known letter", "scanned, and not legible"
 LOSSES = (ILLEGIBLE, BAD_OCR)  # Reasons for leaving out what may well be running text.
 

@@ -5,12 +5,14 @@ from itertools import pairwise
 
 import regex
 
+from parlata.sources.bitext import UNKNOWN
 from parlata.sources.pdf.margins import HYPHENS, next_word_width
 from parlata.sources.pdf.numbering import opens_with_label
-from parlata.sources.pdf.page import Joint, Passage
+from parlata.sources.pdf.page import FORMULA, LOSSES, THIRD_LANGUAGE, Joint, Line, Page, Passage, box_of
 from parlata.text.sentences import ends_sentence
 
 _PAUSE = regex.compile(r"(?r)(?:[^\P{Terminal_Punctuation},،、፣]|[…–—])[\p{Pe}\p{Pf}\p{Pi}\"' ]*")
+_GAPS = (*LOSSES, THIRD_LANGUAGE, FORMULA)  # What may have been part of a sentence.
 _PROSE = 0.8  # The share of paragraphs that end with a stop, in a text whose paragraphs are meant to.
 
 
@@ -21,11 +23,14 @@ class Paragraph:
     ends_cut: bool = False
 
 
-def find_paragraphs(passages: list[Passage]) -> list[Paragraph]:
+def find_paragraphs(passages: list[Passage], pages: list[Page]) -> list[Paragraph]:
     is_prose = _is_prose(passages)
     paragraphs = [Paragraph(passages[:1])] if passages else []
     for before, passage in pairwise(passages):
-        if _continues(before, passage, is_prose):
+        if _is_open(before) and _lost_between(before, passage, pages):
+            paragraphs[-1].ends_cut = not before.verse
+            paragraphs.append(Paragraph([passage], starts_cut=not before.verse))
+        elif _continues(before, passage, is_prose):
             paragraphs[-1].passages.append(passage)
         else:
             paragraphs.append(Paragraph([passage]))
@@ -34,13 +39,10 @@ def find_paragraphs(passages: list[Passage]) -> list[Paragraph]:
     introduced = False
     for paragraph in paragraphs:
         first, last = paragraph.passages[0], paragraph.passages[-1]
-        opens_midway = first.text[0].islower() and not (
-            first.lines[0].words[0].face.bold or introduced or first.verse or _is_labelled(first)
-        )
-        paragraph.starts_cut = is_prose and capitalised and opens_midway
+        paragraph.starts_cut |= is_prose and capitalised and not introduced and _opens_midway(first)
         is_full = not last.verse and last.slack < 2 * last.lines[-1].size
         broken_word = last.text.endswith(HYPHENS) and last.text[-2:-1].isalpha()
-        paragraph.ends_cut = broken_word or (is_prose and is_full and _is_open(last))
+        paragraph.ends_cut |= broken_word or (is_prose and is_full and _is_open(last))
         introduced = last.text[-1] in ":;" or last.verse
     return paragraphs
 
@@ -49,8 +51,38 @@ def _is_open(passage: Passage) -> bool:
     return not ends_sentence(text := passage.lines[-1].text) and not _PAUSE.match(text)
 
 
-def _is_labelled(passage: Passage) -> bool:
-    return bool(passage.lines[0].words[0].number) or opens_with_label(passage.lines[0])
+def _opens_midway(passage: Passage) -> bool:
+    line = passage.lines[0]
+    is_item = line.words[0].number or opens_with_label(line) or _has_headword(line)
+    return line.text[0].islower() and not (is_item or passage.verse)
+
+
+def _has_headword(line: Line) -> bool:
+    return line.words[0].face.bold > line.face.bold
+
+
+def _lost_between(before: Passage, after: Passage, pages: list[Page]) -> bool:
+    """Whether a page or a line that could not be read stands where the sentence would have gone on."""
+    page, last = before.column.page, before.lines[-1]
+    next_page, first = after.column.page, after.lines[0]
+    between = (x for x in pages[page.index + 1 : next_page.index] if not x.lines)
+    if any(reason in LOSSES for x in between for reason, _ in x.left_out):
+        return True
+    if before.slack > last.width / 2:
+        return False
+    return _has_gap(page, last, last.baseline, last.baseline + 1.8 * last.size) or _has_gap(
+        next_page, first, first.baseline - 1.8 * first.size, first.baseline
+    )
+
+
+def _has_gap(page: Page, line: Line, top: float, bottom: float) -> bool:
+    return any(
+        top + 1 < words[0].baseline < bottom - 1
+        and (box := box_of(words)).left < line.right
+        and line.left < box.right
+        for reason, words in page.left_out
+        if reason in _GAPS
+    )
 
 
 def _is_prose(passages: list[Passage]) -> bool:
@@ -64,30 +96,32 @@ def _is_prose(passages: list[Passage]) -> bool:
 def _continues(before: Passage, after: Passage, is_prose: bool) -> bool:
     """Whether a paragraph was only interrupted: by a column's end, a picture or the other language."""
     last, first = before.lines[-1], after.lines[0]
-    if after.joint is Joint.LINE and before.column is after.column:
+    same_column = before.column is after.column
+    if after.joint is Joint.LINE and same_column:
         lines = after.column.lines
         return lines[lines.index(first) - 1] is last
     is_open, in_lower_case = _is_open(before), first.text[0].islower()
     full = before.slack < next_word_width(first) + last.size
     # Ragged lines can fall short by chance.
     nearly_full = before.slack < max(next_word_width(first) + 3 * last.size, last.width / 4)
-    goes_on = full or (nearly_full and last.text[-1].isalpha())
+    wrapped = full or (nearly_full and last.text[-1].isalpha())
+    # In a script with no capitals, only the full line says that the sentence goes on.
+    runs_on = in_lower_case or (full and first.text[0].isalpha() and not first.text[0].isupper())
     # What looks like a heading in mid-sentence is a running head that does not recur.
     if first.has_initial or (after.heading_size and not (is_open and (in_lower_case or full))):
         return False
-    if last.text.endswith(HYPHENS) and not opens_with_label(first):
-        return True
     if opens_with_label(first):
-        return full and is_open and last.text[-1] != "," and before.column is not after.column
+        return full and is_open and last.text[-1] != "," and not same_column
+    if last.text.endswith(HYPHENS) or (last.text.endswith(UNKNOWN) and in_lower_case):
+        return True
     if before.verse or after.verse:
         # One short line does not make verse of a sentence, in a book of prose.
         is_stray = is_prose and max(before.verses, after.verses) < 3
-        return is_open and in_lower_case and (is_stray or (full and before.column is not after.column))
-    if before.column is after.column:
-        runs_on = in_lower_case or (first.text[0].isalpha() and not first.text[0].isupper() and full)
-        return is_open and runs_on and (is_prose or (goes_on and last.text[-1] != ","))
-    if in_lower_case and not first.words[0].face.bold > first.face.bold:
-        return not ends_sentence(last.text) or nearly_full if is_prose else goes_on
-    if is_open and full and first.text[0].isalpha() and not first.text[0].isupper():
-        return True
-    return nearly_full and not after.indented and (full or not first.words[0].face.bold > first.face.bold)
+        return is_open and in_lower_case and (is_stray or (full and not same_column))
+    if same_column:
+        return is_open and runs_on and (is_prose or (wrapped and last.text[-1] != ","))
+    if _has_headword(first):
+        return full and (not after.indented or (is_open and runs_on))
+    if in_lower_case:
+        return (nearly_full or not ends_sentence(last.text)) if is_prose else wrapped
+    return (is_open and runs_on) or (nearly_full and not after.indented)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from itertools import filterfalse
 from pathlib import Path
 from typing import NamedTuple
@@ -57,7 +58,7 @@ def read_pdf(
     forget_note_numbers(pages, streams)
     for stream, language in zip(streams, languages, strict=True):
         mend_lines(lines_of(stream), ocr.known_texts(language))
-    printed = number_turns(text, list(map(find_sentences, streams, languages)))
+    printed = number_turns(text, list(map(partial(find_sentences, pages=pages), streams, languages)))
     if len(languages) == 2 and all(printed) and not first:
         notes.warnings += guess_warning(str(path), languages, printed[0][0].sentence.text)
     notes.counts["lines"].update(reason for page in pages for reason, _ in page.left_out)

@@ -10,11 +10,12 @@ from typing import Any
 from parlata.io.tables import read_table
 from parlata.sources.bitext import UNKNOWN
 from parlata.sources.pdf.fonts import is_garbled
-from parlata.sources.pdf.page import BAD_OCR, ILLEGIBLE, Page
+from parlata.sources.pdf.page import BAD_OCR, ILLEGIBLE, Face, Page, Word
 from parlata.text.identify import is_identifiable, language_costs
 from parlata.text.languages import language
 
 _STAMP = 100  # Characters. A scan with fewer has only a library's stamp for text.
+_PAGEFUL = 1000  # Characters, on a page that could not be read.
 _ACCENTED = frozenset(
     letter for letter in map(chr, range(0xC0, 0x250)) if len(unicodedata.normalize("NFD", letter)) > 1
 )
@@ -53,9 +54,16 @@ def recognise_scans(
             pages[scan.page], outcomes[scan.page] = page, "read by OCR" if page.lines else "blank"
             recognised.append(page)
         else:
-            pages[scan.page].remove(outcomes[scan.page], pages[scan.page].lines)
+            lost = pages[scan.page]
+            lost.remove(outcomes[scan.page], lost.lines)
+            lost.left_out.append((outcomes[scan.page], [_unread(lost)]))
     settle_sizes(recognised)
     return outcomes
+
+
+def _unread(page: Page) -> Word:
+    """A stand-in for the text of a page that could not be read, so that the loss is seen."""
+    return Word(UNKNOWN * _PAGEFUL, 0, page.width, 0.76 * page.height, page.height / 1.05, Face())
 
 
 def _faults(pages: list[Page], languages: Sequence[str]) -> dict[int, str]:

@@ -15,7 +15,9 @@ from py3langid.langid import MODEL_FILE, LanguageIdentifier
 from parlata.text.languages import language
 
 Array = NDArray[Any]
-_LONGEST = 400  # Characters of a text that are enough to identify it.
+ENOUGH_TO_TELL, _LONGEST = 30, 400  # Characters: the least that can be identified, and the most that help.
+NEAR = 3  # A text that fewer languages fit better may be in ours.
+LEAST_SHARE = 0.03  # Of the letters, for a spelling to be a language of the document.
 
 
 class Fit(NamedTuple):
