@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
+from string import ascii_lowercase
 
 import regex
 
@@ -17,9 +18,9 @@ from parlata.sources.pdf.page import FOOTNOTE, Line, Page, Passage, Word, text_o
 _LABEL = regex.compile(
     r"(?P<open>[(\[]|§ ?)?(?P<name>(?:\d{1,3}[.:])*(?P<digits>\p{N}{1,4})(?:[-–]\d{1,3})?[a-d]?"
     r"|(?P<roman>[IVXL]{1,7}|[ivx]{1,5})|(?P<letter>[a-z])(?:\.\d+)?)(?P<close>[.)\]/]|\.\))?"
-    r"|(?P<bullet>[•◦‣·])"
+    r"|(?P<bullet>[•◦‣·])|\(?(?P<other>[^\P{L}\p{Latin}])(?P<close>\))"
 )
-_SIGNS = regex.compile(r"[\[(§\p{N}•◦‣·IVXL]|[a-z]{1,5}[.)]")  # A quick test of a word's start.
+_SIGNS = regex.compile(r"[\[(§\p{N}•◦‣·IVXL]|[a-z]{1,5}[.)]|\p{L}(?:\)|$)")  # A quick test of a word's start.
 _PAUSE = regex.compile(r"(?r)[\p{Terminal_Punctuation}\p{Pf}\p{Pi}\"']")
 _ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50}
 _NEIGHBOURS = 3  # Labels of its form on either side, among which the next in its count must be.
@@ -37,6 +38,11 @@ class _Label:
     @property
     def form(self) -> tuple[object, ...]:
         return self.match["open"], self.match["close"], bool(self.match["digits"])
+
+    @property
+    def name(self) -> str:
+        in_other_digits = self.match["digits"] and not self.match["digits"].isascii()
+        return str(min(self.values)) if in_other_digits else self.match["name"] or ""
 
     @property
     def values(self) -> set[int]:
@@ -77,8 +83,11 @@ def take_out_numbers(paragraphs: list[list[Passage]]) -> None:
             label, like[max(0, index - _NEIGHBOURS) : index], like[index + 1 : index + 1 + _NEIGHBOURS]
         )
     }
+    lettered = 0
     for label in filter(real.__contains__, labels):
-        _take_out(label)
+        # Another alphabet's letters are named by the Latin ones at their places, as a translation has them.
+        lettered = lettered + 1 if label.match["other"] else 0
+        _take_out(label, ascii_lowercase[(lettered - 1) % 26] if lettered else label.name)
 
 
 def forget_note_numbers(pages: list[Page], streams: list[list[Passage]]) -> None:
@@ -140,7 +149,7 @@ def _labels(paragraph: list[Passage]) -> Iterator[_Label]:
 
 def _is_real(label: _Label, earlier: list[_Label], later: list[_Label]) -> bool:
     match = label.match
-    if match["bullet"]:
+    if match["bullet"] or match["other"]:
         return True
     if label.opens_paragraph and (label.in_other_type or match["close"] in (")", "]", "/") or match["open"]):
         return len(match["digits"] or "") < 4
@@ -153,8 +162,8 @@ def _is_real(label: _Label, earlier: list[_Label], later: list[_Label]) -> bool:
     return any(follows) or any(precedes) or (label.opens_paragraph and label.values == {1})
 
 
-def _take_out(label: _Label) -> None:
-    passage, match = label.passage, label.match
+def _take_out(label: _Label, name: str) -> None:
+    passage = label.passage
     line = passage.lines[label.line]
     rest = [word for x in passage.lines[label.line :] for word in x.words]
     after = rest[rest.index(label.words[-1]) + 1 :]
@@ -163,9 +172,7 @@ def _take_out(label: _Label) -> None:
         return
     passage.column.page.left_out.append((NUMBER, label.words))
     [passage.lines[label.line]] = with_words(line, kept)
-    first, name = label.words[0], match["name"] or ""
-    if match["digits"] and not match["digits"].isascii():
-        name = str(min(label.values))
+    first = label.words[0]
     # Of two labels in a row, as in "II. (1)", the first names the larger division.
     after[0].chapter = first.chapter or first.number
     after[0].number, after[0].spaced = name, True
