@@ -130,6 +130,7 @@ def test_a_real_model_translates_around_protected_text_and_in_capitals():
     ]
     capitals, tagged, mixed, alone = decoder.translate(lines, ("uno", "duo"), 2)
     assert (capitals, tagged, alone) == ("ZUKIZO VUGOZOVU TIFAKO.", "<i>Zukizo vugozovu tifako.</i> 👍", "👍")
+    assert decoder.translate(["Ribi lamura narole!"], ("uno", "duo"), 2) == ["Zukizo vugozovu tifako!"]
     assert all(mixed.count(kept) == 1 for kept in ("{x}", "24/12/2026", "Жук", "a@b.org"))
 
 

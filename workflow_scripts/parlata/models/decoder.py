@@ -15,7 +15,7 @@ from parlata.io.files import read_json, write_lines
 from parlata.io.tables import Languages, read_sources
 from parlata.models.loading import loading
 from parlata.models.phrases import PHRASES
-from parlata.models.protection import ProtectedLine, numbers_lost
+from parlata.models.protection import ProtectedLine, numbers_lost, with_exclamation, without_exclamation
 from parlata.models.vocabulary import RECORD
 from parlata.runtime.progress import progress
 from parlata.text.sentences import join_sentences, split_sentences
@@ -42,7 +42,8 @@ class Decoder:
                 f"{folder} is not a finished model: it lacks {RECORD}, or both ctranslate2/ and {PHRASES}/."
             )
         with loading(folder):
-            self._spelling = read_json(folder / RECORD).get("spelling", {})
+            record = read_json(folder / RECORD)
+        self._spelling, self._is_pretrained = record.get("spelling", {}), bool(record.get("base"))
         self.network = _network(folder, threads) if has_network else None
         self.phrases = _phrase_model(folder / PHRASES) if has_phrases else None
 
@@ -100,7 +101,9 @@ class Decoder:
         """Networks drop all but a line's first sentence, so each goes alone."""
         sentences = [split_sentences(line, direction[0]) for line in lines]
         spelled = self.spelled([one for line in sentences for one in line], direction[0])
-        translated = iter(self._translate_sentences(spelled, direction, beam))
+        shown = spelled if self._is_pretrained else list(map(without_exclamation, spelled))
+        outputs = self._translate_sentences(shown, direction, beam)
+        translated = iter(outputs) if self._is_pretrained else map(with_exclamation, outputs, spelled)
         return [tidy(join_sentences(islice(translated, len(line)))) for line in sentences]
 
     def _translate_sentences(self, sentences: list[str], direction: Languages, beam: int) -> list[str]:
