@@ -86,7 +86,6 @@ def test_articles_in_another_order_are_found(aligner):
     assert aligned(aligner, OURS, theirs) == list(zip(OURS, THEIRS, strict=True))
 
 
-@pytest.mark.xfail(strict=True, reason="the fitted weights keep these lines apart")
 def test_verses_whose_words_cross_lines_are_merged(aligner):
     ours = ["Supra lu munti c'è na casa bianca,", "unni la sira canta lu ventu", "e dormi la luna."]
     theirs = [

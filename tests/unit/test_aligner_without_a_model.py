@@ -92,7 +92,7 @@ def test_a_shard_is_taught_by_the_other_drafts_and_not_by_its_own(tmp_path):
 
 def marked(mark):
     """A short text, with a mark on the sentences of each link. A sentence with no translation has its own."""
-    sides, links = document(30, seed=5, lengths=(9, 11), changed=0.4)
+    sides, links = document(30, seed=5, lengths=(7, 13), changed=0.4)
     for side, sentences in enumerate(sides):
         for index, sentence in enumerate(sentences):
             place = sum(link[side].start <= index for link in links)
@@ -117,3 +117,17 @@ def test_numbers_that_disagree_throughout_yield_to_the_words():
         for shift, side in enumerate((ours, theirs))
     ]
     assert accuracy([(sides, links)]) > 0.97
+
+
+def test_a_verse_stays_whole_where_no_word_is_known():
+    """Its two sentences are of one length, so nothing shows whether the translation keeps their order."""
+    verses = [invented.pairs(2, seed, lengths=(3 + seed * 5 % 13,) * 2) for seed in range(14)]
+    sides = [
+        [
+            Sentence(pair.texts[side], "", "", number=str(n))
+            for n, verse in enumerate(verses)
+            for pair in verse
+        ]
+        for side in (0, 1)
+    ]
+    assert accuracy([(sides, {(range(2 * n, 2 * n + 2),) * 2 for n in range(14)})]) == 1

@@ -143,7 +143,11 @@ def _joined(sentences: Sequence[Sentence], unit: str) -> str:
 def _place(sentences: Sequence[Sentence], unit: str) -> str:
     place = f"{unit} {_span(sentences[0].first, sentences[-1].last)}"
     numbers = [sentence.number for sentence in sentences if sentence.number]
-    return f"{place}, no. {_span(numbers[0], numbers[-1])}" if numbers else place
+    if not numbers:
+        return place
+    # A printed number is bare; the reader's own come with their name, as "row 12" does.
+    name, _, first = numbers[0].rpartition(" ")
+    return f"{place}, {name or 'no.'} {_span(first, numbers[-1].rpartition(' ')[2])}"
 
 
 def _span(first: str, last: str) -> str:

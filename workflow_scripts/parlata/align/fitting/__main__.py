@@ -17,8 +17,16 @@ from parlata.config.encoder import Thresholds
 from parlata.io.files import write_json
 
 Lessons = dict[str, list[Lesson]]
-# Few documents of the training set need the encoder to lead the way, too few to fit its weight in the band.
-_EXPECTED = {"cosine": 4.0}
+# These weights are set, not fitted. Made-up documents cannot show how far printed numbers and paragraphs are
+# to be trusted, or how often words run over into the next line; and few need the encoder to lead the way.
+_SET = {
+    "between_pins": 5.0,
+    "off_pins": -1.5,
+    "over_pins": -2.0,
+    "joints_between_paragraphs": -3.0,
+    "enjambments": 2.0,
+}
+_SET_BEFORE_THE_ENCODER = {"cosine": 4.0}
 _UNLIKELY = 1e-6  # The band's links below this probability are left out, which makes the fit far quicker.
 
 
@@ -52,11 +60,11 @@ def refit(aligner: Aligner, sources: Sequence[Source], steps: int) -> dict[str, 
         (VECTORS, PLAUSIBLE),
         (STATES, VECTORS),
     ):
-        seen_names = set().union(*map(Lesson.names, lessons[stage]))
-        if names := sorted(name for name in seen_names if stage != VECTORS or "context" not in name):
-            weights[stage], loss = fit(
-                lessons[stage], names, weights[stage], weights.get(earlier, _EXPECTED), steps
-            )
+        fixed = _SET | ({} if stage in (VECTORS, STATES) else _SET_BEFORE_THE_ENCODER)
+        free = set().union(*map(Lesson.names, lessons[stage])) - fixed.keys()
+        if names := sorted(name for name in free if stage != VECTORS or "context" not in name):
+            start = {name: weights[stage].get(name, 0) for name in names}
+            weights[stage], loss = fit(lessons[stage], start, fixed, weights.get(earlier, {}), steps)
             print(f"{stage}: {len(names)} weights, loss {loss:.1f}")
     return weights
 

@@ -46,7 +46,7 @@ class Style(NamedTuple):
             (sometimes(0.01, 0.03, 0.1), sometimes(0.01, 0.05, 0.2, 0.6)),
             sometimes(0.02, 0.1, 0.4),
             sometimes(0, 0.01, 0.03, 0.06, 0.1),
-            sometimes(0, 0, 0.3, 0.6),
+            sometimes(0, 0.2, 0.5, 0.8),
             rng.random() < 0.2,
             rng.random() < 0.15,
             rng.random() < 0.2,
@@ -106,10 +106,10 @@ def made_example(
     style = Style.drawn(rng)
     lines, spare = (_even(lines), _even(spare)) if style.even else (lines, spare)
     beads = _translated(lines, style, links, rng)
-    if spare and rng.random() < 0.35:
+    if spare and rng.random() < 0.4:
         at = rng.choice([0, 0, rng.randrange(len(beads)), len(beads)])
         ours, theirs = ([*texts[: rng.randint(2, 25)]] for texts in _unrelated(spare, style, links, rng))
-        beads[at:at] = rng.choice([[(ours, [])], [([], theirs)], *[[(ours, []), ([], theirs)]] * 2])
+        beads[at:at] = rng.choice([[(ours, [])], [([], theirs)], [(ours, []), ([], theirs)]])
     return printed(beads, Layout.drawn(rng, style.verse), rng)
 
 

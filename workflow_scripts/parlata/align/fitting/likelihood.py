@@ -12,7 +12,7 @@ from parlata.align.monotonic.weights import Weights, gap_features
 
 # The right path may be missing from a lattice. So any path counts, less this for each wrong sentence.
 _WRONG = 10
-_PENALTY = 1.0  # On the squared distance of the weights from those that are expected, or from 0.
+_PENALTY = 2.0  # On the squared distance of the weights from those that are expected, or from 0.
 
 
 class Lesson:
@@ -70,9 +70,10 @@ def _table(features: Iterable[tuple[str, Array]]) -> tuple[list[str], Array]:
 
 
 def fit(
-    lessons: Sequence[Lesson], names: Sequence[str], start: Weights, expected: Weights, steps: int
+    lessons: Sequence[Lesson], start: Weights, fixed: Weights, expected: Weights, steps: int
 ) -> tuple[Weights, float]:
-    """The best weights for the features with these names, and their loss."""
+    """The best values for the weights in `start`, with the `fixed` ones; and their loss."""
+    names = list(start)
     penalties = np.array([_PENALTY * (3 if name in expected else 1) for name in names])
     first, centre = (
         np.array([weights.get(name, 0) for name in names], float) for weights in (start, expected)
@@ -83,11 +84,12 @@ def fit(
 
     def objective(step: Array) -> tuple[float, Array]:
         values = first + basis @ step
-        weights, gradient = dict(zip(names, values, strict=True)), dict.fromkeys(names, 0.0)
+        weights, gradient = {**fixed, **dict(zip(names, values, strict=True))}, dict.fromkeys(names, 0.0)
         loss = sum(lesson.loss(weights, gradient) for lesson in lessons)
         slopes = np.array(list(gradient.values())) + 2 * penalties * (values - centre)
         return loss + float(penalties @ (values - centre) ** 2), slopes @ basis
 
     options = {"maxiter": steps, "maxcor": steps, "ftol": 1e-5}
     found = minimize(objective, np.zeros(len(names)), jac=True, method="L-BFGS-B", options=options)
-    return dict(zip(names, (first + basis @ found.x).round(3).tolist(), strict=True)), float(found.fun)
+    best = (first + basis @ found.x).round(3).tolist()
+    return {**dict(zip(names, best, strict=True)), **fixed}, float(found.fun)

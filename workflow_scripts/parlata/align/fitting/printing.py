@@ -67,7 +67,7 @@ def printed(beads: Sequence[Bead], layout: Layout, rng: random.Random) -> Exampl
                 times = (start, start + seconds / len(texts)) if layout.marks == "times" else None
                 opening = opens and not index
                 if rng.random() > layout.alike or (index and not all(bead)):
-                    opening = rng.random() < layout.paragraphs
+                    opening = rng.random() < layout.paragraphs * (0.1 if index and all(bead) else 1)
                 lines[side] += opening
                 row = rows + index * (not all(bead)) if layout.in_step else len(sides[side])
                 leaf = max(0, round(row + (1 - layout.alike) * rng.gauss(0, 8))) // layout.page

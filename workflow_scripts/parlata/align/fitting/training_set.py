@@ -39,7 +39,7 @@ _FLORES = (
     ),
     *((code, "fra_Latn", 0, (size,)) for code in ("oci_Latn", "ell_Grek") for size in (1, 3, 8, 15)),
 )
-_REAL = 3  # A document that people aligned counts as so many made-up ones.
+_REAL = 5  # A document that people aligned counts as so many made-up ones.
 
 
 class Source(NamedTuple):

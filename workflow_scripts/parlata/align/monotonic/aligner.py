@@ -13,9 +13,10 @@ from parlata.align.monotonic.encoding import ExaminedEncoder, PairEncoder
 from parlata.align.monotonic.features import USUAL, Habits, Texts
 from parlata.align.monotonic.matching import beats_decoy, decoy, least_odds, needs_decoy
 from parlata.align.monotonic.moved import SHORTEST_MOVED, left_over, moved_links
-from parlata.align.monotonic.pins import find_blocks
+from parlata.align.monotonic.pins import confirmed, find_blocks
 from parlata.align.monotonic.route import Route, find_route
 from parlata.align.monotonic.side import Array, Side, Words
+from parlata.align.monotonic.verses import with_whole_verses
 from parlata.align.monotonic.weights import BAND, MATCH, PLAUSIBLE, STATES, VECTORS, Weights, fitted_weights
 from parlata.config.encoder import Thresholds
 from parlata.lexicon.lexicon import Lexicon
@@ -156,11 +157,14 @@ class _Run:
             self._examined = ExaminedEncoder.examined(self._aligner.encoder, pairs)
 
     def _in_band(self, ours: Side, theirs: Side, route: Route, habits: Habits | None = None) -> Candidates:
-        texts = Texts(ours, theirs, find_blocks(ours, theirs, route.links))
+        texts = Texts(ours, theirs, (np.zeros(len(ours), int), np.zeros(len(theirs), int)))
         habits = habits or Habits(USUAL, route.ratio, np.nan, {}, {})
         found = Candidates.in_band(texts, route.links, self._affinity, habits, self._aligner.weights[BAND])
         if self._examined:
             self._examined.note_vectors(found)
+        if (blocks := find_blocks(ours, theirs, route.links))[0][-1]:
+            found.texts = texts._replace(blocks=confirmed(blocks, found.links, found.probabilities))
+            found.forget()
         return found
 
     def _adapt(self, stage: str, documents: Sequence[Candidates]) -> None:
@@ -213,9 +217,10 @@ class _Run:
         for each in settings:
             rows = found.choose(likely[each.similarity], each.confidence)
             chosen = zip(found.links[rows].tolist(), likely[each.similarity][rows].tolist(), strict=True)
-            yield [
+            links = [
                 Link(range(i, i + a), range(j, j + b), probability) for (i, j, a, b), probability in chosen
             ]
+            yield with_whole_verses(found, likely[each.similarity], links, each.confidence)
 
 
 def _likely_path(found: Candidates) -> Array:

@@ -153,14 +153,20 @@ def _of_marks(texts: Texts, shapes: Shapes, habits: Habits) -> Features:
             shapes.inside(our_odds[our_marks[kind]], their_odds[their_marks[kind]]),
         )
     same_ending = ours.endings[i - 1] == theirs.endings[j - 1]
-    shares = [np.bincount(side.endings, minlength=len(ENDINGS)) / len(side) for side in (ours, theirs)]
-    yield "same_ending", same_ending - shares[0] @ shares[1]
+    endings = [np.bincount(side.endings, minlength=len(ENDINGS)) / len(side) for side in (ours, theirs)]
+    yield "same_ending", same_ending - endings[0] @ endings[1]
     yield "same_rare_ending", same_ending & (ours.endings[i - 1] > 1)
     # Paragraphs say nothing where one side has none, or one for each sentence.
     telling = min(np.clip(min(20 * share, 4 * (1 - share)), 0, 1) for share in _paragraph_shares(texts))
     yield "both_end_paragraphs", telling * (ours.opens_paragraph[i] & theirs.opens_paragraph[j])
     yield "one_ends_paragraph", telling * (ours.opens_paragraph[i] ^ theirs.opens_paragraph[j])
-    yield "joints_between_paragraphs", shapes.inside(ours.opens_paragraph, theirs.opens_paragraph)
+    # Where each subtitle or line is a paragraph, a link may well join two.
+    shares = _paragraph_shares(texts)
+    breaks = [
+        x.opens_paragraph * np.clip(4 * (1 - share), 0.3, 1)
+        for x, share in zip(texts[:2], shares, strict=True)
+    ]
+    yield "joints_between_paragraphs", shapes.inside(*breaks)
     yield "joints_in_sentence", shapes.inside(ours.in_sentence, theirs.in_sentence)
     yield "joints_before_small", shapes.inside(ours.before_small, theirs.before_small)
     yield "joints_in_brackets", shapes.inside(ours.in_brackets, theirs.in_brackets)
@@ -174,11 +180,17 @@ def _paragraph_shares(texts: Texts) -> list[float]:
 def _of_places(texts: Texts, shapes: Shapes, habits: Habits, odds: Mapping[str, float]) -> Features:
     if texts.blocks[0][-1]:
         # Two editions may number their verses otherwise.
-        reliable = np.clip(1 - habits.means["crossed_pins"], 0, 1) ** 2
+        reliable = np.clip(1.2 - 1.5 * habits.means["crossed_pins"], 0, 1)
         yield "off_pins", reliable * shapes.off_pins
-        yield "over_pins", reliable * shapes.over_pins
-        sizes = np.bincount(texts.blocks[0])[texts.blocks[0][shapes.i]]
-        yield "near_pins", reliable * shapes.pinned * (shapes.off_pins == 0) / sizes
+        # A number that the other side lacks opens a verse too.
+        over_numbers = shapes.inside(*(np.not_equal(side.opens_number, "") for side in texts[:2]))
+        yield "over_pins", reliable * over_numbers
+        # The text from one pin to the next is very likely translated, and each link has its share of that.
+        ours, theirs = (
+            np.bincount(x)[x[at]] for x, at in zip(texts.blocks, (shapes.i, shapes.j), strict=True)
+        )
+        share = np.minimum(1, (shapes.a / ours + shapes.b / theirs) / 2)
+        yield "between_pins", reliable * shapes.pinned * (shapes.off_pins + over_numbers == 0) * share
     if has_places(*texts[:2]):
         yield "far_place", (abs(shapes.offsets) > 1) * (not abs(habits.offset) > 1)
     if not np.isnan(habits.offset):

@@ -4,13 +4,16 @@ import numpy as np
 
 from parlata.align.monotonic.candidates import Candidates
 from parlata.align.monotonic.side import Side
+from parlata.sources.bitext import Sentence
 
 # Log odds from which two texts are believed to match: for one sentence, and what is added as the log of their
 # length grows, since longer texts match here and there by chance.
 _LEAST_ODDS, _ODDS_PER_LOG = 4.0, 1.5
 _PLAIN = 0.5  # Evidence for each word of the likely links. Unrelated texts come nowhere near it.
 _FEWEST_FOR_A_DECOY = 5
-_CHANCE_ODDS = 1.5  # Two unrelated texts' log odds differ by less than this times the root of their length.
+# Unrelated texts' log odds stay under their decoy's times the first, plus the second times the root of their
+# length. They were fitted to themselves, and the decoy was not.
+_TIMES_THE_DECOY, _CHANCE_ODDS = 1.4, 2.0
 
 
 def least_odds(found: Candidates) -> float:
@@ -34,14 +37,20 @@ def decoy(side: Side) -> Side:
     """
     opens = [False, *(sentence.opens_paragraph for sentence in side.sentences[:0:-1])]
     sentences = [
-        place._replace(text=sentence.text, verse=sentence.verse, opens_paragraph=opening, times=None)
+        Sentence(sentence.text, place.first, place.last, opening, 0, sentence.verse, _printed(place.number))
         for place, sentence, opening in zip(side.sentences, side.sentences[::-1], opens, strict=True)
     ]
     return side.some(list(range(len(side)))[::-1], sentences)
 
 
+def _printed(number: str) -> str:
+    """A label such as "row 12" is not printed: it says that the reader saw two texts stand together."""
+    return "" if " " in number else number
+
+
 def beats_decoy(found: Candidates, decoyed: Candidates) -> bool:
-    return bool(found.log_odds() - decoyed.log_odds() > _CHANCE_ODDS * np.sqrt(found.probabilities.sum() + 1))
+    margin = _CHANCE_ODDS * np.sqrt(found.probabilities.sum() + 1)
+    return bool(found.log_odds() > _TIMES_THE_DECOY * decoyed.log_odds() + margin)
 
 
 def _size(found: Candidates) -> int:

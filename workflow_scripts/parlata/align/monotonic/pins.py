@@ -3,10 +3,12 @@
 from collections import defaultdict
 
 import numpy as np
+from scipy.ndimage import convolve1d
 
 from parlata.align.monotonic.side import Array, Side
 
 _FARTHEST = 8  # Sentences between a pin and the route. Numbers start again in each chapter.
+_SURE, _NEIGHBOURS, _FEWEST_AGAINST = 0.7, 11, 3
 
 
 def find_blocks(ours: Side, theirs: Side, route: Array) -> tuple[Array, Array]:
@@ -24,3 +26,13 @@ def find_blocks(ours: Side, theirs: Side, route: Array) -> tuple[Array, Array]:
                 last = later[distances.argmin()]
                 pinned[0][i] = pinned[1][last] = 1
     return pinned[0].cumsum(), pinned[1].cumsum()
+
+
+def confirmed(blocks: tuple[Array, Array], links: Array, likely: Array) -> tuple[Array, Array]:
+    """Without the pins near which these links, found with no pins, show that the numbers disagree."""
+    sure = links[likely > _SURE]
+    ours, theirs = blocks[0][sure[:, 0]], blocks[1][sure[:, 1]]
+    votes = np.bincount(ours, np.where(ours == theirs, 1.5, -1), blocks[0][-1] + 1)
+    kept = convolve1d(votes, np.ones(_NEIGHBOURS), mode="constant") > -_FEWEST_AGAINST
+    renumbered = np.r_[0, kept[1:].cumsum()]
+    return renumbered[blocks[0]], renumbered[blocks[1]]
