@@ -75,8 +75,8 @@ languages:
     lexicon:
       words: https://raw.githubusercontent.com/dmeoli/SicilianNMT/34b949b1f384a0eda764abb558208ec6d727bf20/vocab/dieli-cchiu-vocab.txt
       lemmas: https://raw.githubusercontent.com/dmeoli/SicilianNMT/34b949b1f384a0eda764abb558208ec6d727bf20/vocab/lemma_dict_scn.json
-    # All but `small` want a GPU. The papers' other systems: docs/recipes.md.
-    models: [small, zero-shot, bidirectional, curated-only]
+    # All but `phrases` and `small` want a GPU. The papers' other systems: docs/recipes.md.
+    models: [phrases, small, zero-shot, bidirectional, curated-only]
 
   pms:
     sources:
@@ -95,10 +95,10 @@ languages:
         partner_path: https://raw.githubusercontent.com/Helsinki-NLP/OPUS-MT-testsets/c0247d60f9221255bdb11fbfe73d5b33336278ea/testsets/pms-ita/tatoeba-test-v2021-08-07.ita
         licence: CC BY 2.0 FR; Tatoeba's contributors
         redistributable: true
-    models: [small, averaged-token, mt, dae-50k-mt]
+    models: [phrases, small, averaged-token, mt, dae-50k-mt]
 
   # No ISO code, no Wikipedia and no public table: bring one with a Calabrese and an Italian column.
   calabrese:
     sources:
       pairs: {type: parallel, partner: ita, path: data/calabrese/pairs.tsv, optional: true}
-    models: [small]
+    models: [phrases, small]

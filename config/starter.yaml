@@ -15,4 +15,4 @@ languages:
       # text: {type: monolingual, path: data/text.txt}
     # test_sets:
     #   mine: {partner: eng, path: data/test.xlsx}
-    models: [small]
+    models: [phrases, small]

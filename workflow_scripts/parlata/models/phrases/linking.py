@@ -8,6 +8,13 @@ from parlata.text.keys import folded
 
 Tokens = list[str]
 _LONGEST_GAP = 2
+# Steps to the links that support one, with their weights: the near and the diagonal count most.
+_NEIGHBOURS = [
+    (a, b, 1 / (abs(a) * abs(b)) / (1 + (a != b)))
+    for a in (-3, -2, -1, 1, 2, 3)
+    for b in (-3, -2, -1, 1, 2, 3)
+    if a * b > 0
+]
 
 
 def linked_pairs(pairs: Sequence[tuple[Tokens, Tokens]]) -> list[LinkedPair]:
@@ -43,11 +50,3 @@ def _completed(links: Links, height: int, width: int) -> Links:
         if (end, target_end) in anchors and end - i == target_end - j <= _LONGEST_GAP + 1:
             kept += [(i + step, j + step) for step in range(1, end - i)]
     return kept
-
-
-_NEIGHBOURS = [
-    (a, b, 1 / (abs(a) * abs(b)) / (1 + (a != b)))
-    for a in (-3, -2, -1, 1, 2, 3)
-    for b in (-3, -2, -1, 1, 2, 3)
-    if a * b > 0
-]

@@ -43,9 +43,8 @@ def learn_phrases(
             f"of up to {_MOST_TOKENS} words and a weight above 0."
         )
     sentences, unpaired = {}, []
-    for one, space in spelling.items() if mono else ():
-        assert mono
-        rows = sentences_in(mono, one, monolingual)
+    for one, space in spelling.items():
+        rows = sentences_in(mono, one, monolingual) if mono else []
         sentences[one] = respell([row["text"] for row in rows], one, space)
         for source, count in Counter(row["source"] for row in rows).items():
             unpaired.append({"language": one, "source": source, "sentences": count})
@@ -53,11 +52,12 @@ def learn_phrases(
         log.info("Data: %s", counted)
 
     model = learn(texts, sentences)
+    read = [*tables, mono] if mono and unpaired else tables
     about = {
         "key": short_digest(code, json.dumps([[*texts.items()], sentences, model.weights])),
         "method": code,
         "spelling": spelling,
-        "tables": {str(table): file_digest(table) for table in (*tables, *[mono] * bool(unpaired)) if table},
+        "tables": {str(table): file_digest(table) for table in read},
         "data": counts,
         "monolingual": unpaired,
         **{key: sum(count[key] for count in counts) for key in ("pairs", "too_long", "over_limit")},
