@@ -38,7 +38,8 @@ class Model:
         return Translator(translate, direction)
 
     def warm_up(self, direction: Languages) -> None:
-        """Tables load on first use, which takes a letter that the model can read, in whatever script."""
+        """Tables load on first use, which takes an unknown word in letters that the model can read."""
         letters = [one for one in map(chr, range(ord("a"), 0xB000, 5)) if one.isalpha()]
         lacking = self._decoder.lacking(letters, direction[0])
-        self.translator(direction).lines([one for one in letters if one not in lacking][:1])
+        word = "".join([one for one in letters if one not in lacking][:4]) * 2
+        self.translator(direction).lines([f"{word} {word[1:]}."])

@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 from flask import Flask, Response, jsonify, render_template, request
 from werkzeug.exceptions import BadRequest, Forbidden, HTTPException, RequestEntityTooLarge
 
+from parlata.config.base import DRAWN_TEST
 from parlata.documents.kinds import WRITERS
 from parlata.errors import ParlataError
 from parlata.server import limits
@@ -23,7 +24,7 @@ def make_app(offered: Service, names: tuple[str, ...] = ()) -> Flask:
     app = Flask(__name__)
     app.extensions["parlata"] = offered
     app.config |= {"MAX_CONTENT_LENGTH": limits.REQUEST_BYTES}
-    app.jinja_env.globals |= {"name_of": name_of, "short_code": short_code}
+    app.jinja_env.globals |= {"name_of": name_of, "short_code": short_code, "drawn_test": DRAWN_TEST}
     app.register_blueprint(api)
     app.add_url_rule("/", view_func=_page)
     app.before_request(lambda: _check_sender(names))
