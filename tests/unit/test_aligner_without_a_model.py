@@ -131,3 +131,13 @@ def test_a_verse_stays_whole_where_no_word_is_known():
         for side in (0, 1)
     ]
     assert accuracy([(sides, {(range(2 * n, 2 * n + 2),) * 2 for n in range(14)})]) == 1
+
+
+def test_lines_that_are_each_a_paragraph_are_joined_as_readily_as_any():
+    sides, _ = document(40)
+    as_lines = [[sentence._replace(opens_paragraph=True) for sentence in side] for side in sides]
+    plain, lined = (Aligner(NO_VECTORS).align([each], Thresholds())[0] for each in (sides, as_lines))
+    assert [link[:2] for link in lined] == [link[:2] for link in plain]
+    assert [link.probability for link in lined] == pytest.approx(
+        [link.probability for link in plain], abs=0.02
+    )

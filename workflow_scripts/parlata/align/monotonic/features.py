@@ -160,12 +160,9 @@ def _of_marks(texts: Texts, shapes: Shapes, habits: Habits) -> Features:
     telling = min(np.clip(min(20 * share, 4 * (1 - share)), 0, 1) for share in _paragraph_shares(texts))
     yield "both_end_paragraphs", telling * (ours.opens_paragraph[i] & theirs.opens_paragraph[j])
     yield "one_ends_paragraph", telling * (ours.opens_paragraph[i] ^ theirs.opens_paragraph[j])
-    # Where each subtitle or line is a paragraph, a link may well join two.
+    # Where each subtitle or line is a paragraph, that says nothing against joining two.
     shares = _paragraph_shares(texts)
-    breaks = [
-        x.opens_paragraph * np.clip(4 * (1 - share), 0.3, 1)
-        for x, share in zip(texts[:2], shares, strict=True)
-    ]
+    breaks = [x.opens_paragraph * min(4 * (1 - share), 1) for x, share in zip(texts[:2], shares, strict=True)]
     yield "joints_between_paragraphs", shapes.inside(*breaks)
     yield "joints_in_sentence", shapes.inside(ours.in_sentence, theirs.in_sentence)
     yield "joints_before_small", shapes.inside(ours.before_small, theirs.before_small)
