@@ -114,10 +114,11 @@ class _Run:
             routes = [self._route_after(x, path) for x, path in zip(found, paths, strict=True)]
             if lesson and (lost := self._lost(found)):
                 self._embed_whole(lost, routes)
-            found = [
-                self._in_band(x.texts.ours, x.texts.theirs, route, x.habits)
-                for x, route in zip(progress(found, "Aligning again", unit=" documents"), routes, strict=True)
-            ]
+            habits = [x.habits for x in found]
+            found.clear()  # A book's lattice is large.
+            for index in progress(range(len(routes)), "Aligning again", unit=" documents"):
+                ours, theirs = self._documents[index]
+                found.append(self._in_band(ours, theirs, routes[index], habits[index]))
             self._adapt(BAND, found)
             before, paths = _all_links(paths), [_likely_path(x) for x in found]
             same, now = len(before & _all_links(paths)), sum(map(len, paths))

@@ -16,8 +16,10 @@ from parlata.align.monotonic.weights import Weights, gap_score, score
 
 SETTLED = 40  # The score of a link that is no longer in question.
 _SPARSE = 0.4  # Links for each sentence of the shorter text.
-_HOPE = 2.5
-_HOPELESS = -16  # A score that no link on a likely path has.
+_HOPE = 2.5  # What is added to each link's score in a text with fewer.
+_LINKS_AT_ONCE = 100_000  # Bounds memory.
+_NEGLIGIBLE = 1e-6
+_HOPELESS = -10  # A score that no link on a likely path has.
 
 
 class Link(NamedTuple):
@@ -126,9 +128,12 @@ class Candidates:
         return gap_score(self.habits, self.weights), self.weights["turn"]
 
     def scores(self, evidence: Evidence) -> Array:
-        of_links = score(
-            link_features(self.texts, self.links, evidence, self.habits), self.weights, len(self.links)
-        )
+        of_links = np.empty(len(self.links))
+        for start in range(0, len(self.links), _LINKS_AT_ONCE):
+            rows = slice(start, start + _LINKS_AT_ONCE)
+            own = {name: values[rows] for name, values in evidence.items()}
+            features = link_features(self.texts, self.links[rows], own, self.habits)
+            of_links[rows] = score(features, self.weights, len(of_links[rows]))
         of_links[self.settled > 0] = SETTLED
         return np.r_[of_links, score(skip_features(self.texts, self.skips), self.weights, len(self.skips))]
 
@@ -153,17 +158,16 @@ class Candidates:
 
 def adapt(documents: Sequence[Candidates]) -> None:
     """Measure the documents' habits on their likely links, to judge them by from now on."""
-    tallies = [
-        tally(
-            x.texts,
-            x.links,
-            x.evidence,
-            x.hopeful.probabilities[: len(x.links)],
-            x.hopeful.gaps,
-            x.habits.ratio,
+    tallies = []
+    for found in documents:
+        likely = found.hopeful.probabilities[: len(found.links)]
+        rows = np.flatnonzero(likely > _NEGLIGIBLE)
+        evidence = {name: values[rows] for name, values in found.evidence.items()}
+        tallies.append(
+            tally(
+                found.texts, found.links[rows], evidence, likely[rows], found.hopeful.gaps, found.habits.ratio
+            )
         )
-        for x in documents
-    ]
     for document, habits in zip(documents, pooled(tallies, [x.habits.ratio for x in documents]), strict=True):
         document.habits = habits
         document.forget()

@@ -29,11 +29,12 @@ class Lattice:
 
     def __init__(self, links: Array) -> None:
         """`links` are sorted by (i, j), and some path through them leads from the start to the end."""
-        i, j, a, b = links.T.astype(np.int64)
-        width = (j + b).max() + 1
-        points, ends = np.unique([i * width + j, (i + a) * width + j + b], return_inverse=True)
-        self._tails, self._heads = ends.reshape(2, -1)
-        self._kinds = (b == 0) + 2 * (a == 0)
+        i, j, a, b = links.T
+        width = np.int64((j + b).max() + 1)
+        tails, heads = i * width + j, (i + a) * width + j + b
+        points = np.union1d(np.unique(tails), np.unique(heads))
+        self._tails, self._heads = (np.searchsorted(points, ends).astype(np.int32) for ends in (tails, heads))
+        self._kinds = ((b == 0) + 2 * (a == 0)).astype(np.int8)
         self._points = len(points)
 
     def posterior(self, scores: Array, gap: float, turn: float) -> Posterior:
