@@ -23,6 +23,7 @@ Options = dict[str, Features]  # By the target phrase.
 _COMMON = 20  # A word that was seen so often is left to the table.
 _RARE = 4
 _LONGEST_WORD = 30
+_SHORTEST_ANALOGY = 5  # Letters. Shorter words look alike by chance.
 _DIGITS = re.compile(r"\d+")
 _DOUBLED = re.compile(r"(.)\1+")
 
@@ -86,7 +87,7 @@ class Proposer:
                 else:
                     own |= {"respelled": 1, "spelling_gap": log_p - best}
                     own["spelling_fit"] = log_p / (len(word) + 1)
-            if seen < _RARE and len(word) > 3:
+            if seen < _RARE and len(word) >= _SHORTEST_ANALOGY:
                 for target, features in self._by_analogy(word, spellings).items():
                     own = options[recased(target)]
                     own |= {"analogy_confirms": _trust(features)} if own else features
