@@ -45,6 +45,9 @@ NOISY = {"subword_dropout": 0.1, "patchwork": 1, "copy_task": 0.2, "copy_lesson"
 @pytest.fixture(scope="module")
 def model(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("model"), SHAPE)
+    # A model from scratch is shown a full stop for a final exclamation mark, so it must know that one.
+    for name, count, seed in (("train.tsv", 300, 0), ("valid.tsv", 30, 1)):
+        project.write(name, pairs(LANGUAGES, count, seed, end="."))
     project.train(max_steps=300, learning_rate=0.01, guided_attention=0.5, patchwork=0.5, optimiser="muon")
     return project.finish()
 

@@ -84,6 +84,9 @@ def record(finished, lang, name):
 )
 def test_every_stage_of_every_recipe_learns(finished, lang, name):
     made = record(finished, lang, name)
+    if name == "phrases":
+        assert made["stages"] == [made["phrases"]] and made["phrases"]["entries"]
+        return
     assert len(made["stages"]) == len(made["recipe"]["stages"])
     assert bool(made["stages"]) == (name not in ("zero-shot", "averaged-token"))
     for stage in made["stages"]:
