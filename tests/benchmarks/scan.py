@@ -30,7 +30,7 @@ def run(scratch, arguments):
     entries = {}
     for name, (ours, partner, path, start, count) in _BOOKS.items():
         with pymupdf.open(bench_folder(path)) as book, pymupdf.open() as part:
-            part.insert_pdf(book, start, start + min([count, *map(int, arguments)]) - 1)
+            part.insert_pdf(book, from_page=start, to_page=start + min([count, *map(int, arguments)]) - 1)
             part.save(scratch / f"{name}.pdf")
         _script("make_scan.py", scratch / f"{name}.pdf", scratch / f"{name}.scan.pdf")
         files = {"clean": f"{name}.pdf", "scanned": f"{name}.scan.pdf"}

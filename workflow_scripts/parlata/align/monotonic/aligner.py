@@ -221,7 +221,8 @@ class _Run:
             links = [
                 Link(range(i, i + a), range(j, j + b), probability) for (i, j, a, b), probability in chosen
             ]
-            yield with_whole_verses(found, likely[each.similarity], links, each.confidence)
+            trust = self._examined.trust if self._examined else 0
+            yield with_whole_verses(found, likely[each.similarity], links, each.confidence, trust)
 
 
 def _likely_path(found: Candidates) -> Array:

@@ -10,10 +10,13 @@ from parlata.align.monotonic.side import Array, Side
 
 _SURE = 0.9
 _LEAST_EVIDENCE = 0.45  # For each word; chance gives 0.25. With less, links rest mostly on their position.
+_TRUSTED = 0.5  # An encoder that is trusted this far gives evidence of its own.
 _LONGEST = 6  # Sentences a side.
 
 
-def with_whole_verses(found: Candidates, likely: Array, chosen: list[Link], confidence: float) -> list[Link]:
+def with_whole_verses(
+    found: Candidates, likely: Array, chosen: list[Link], confidence: float, trust: float
+) -> list[Link]:
     """A verse is as likely as it is that some link starts where it does, and that some link ends there."""
     ours, theirs, blocks = found.texts
     if not blocks[0][-1]:
@@ -28,7 +31,8 @@ def with_whole_verses(found: Candidates, likely: Array, chosen: list[Link], conf
         {j: link for link in chosen for j in link.theirs},
     ]
     kept = set(chosen)
-    by_position = found.habits.means["evidence"] < _LEAST_EVIDENCE * found.habits.means["words"]
+    means = found.habits.means
+    by_position = means["evidence"] < _LEAST_EVIDENCE * means["words"] and trust < _TRUSTED
     for verse in zip(_verses(ours, blocks[0]), _verses(theirs, blocks[1]), strict=True):
         # A number that only one side prints may open a verse that the other lacks, or one that it has.
         if any(

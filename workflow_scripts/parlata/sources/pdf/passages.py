@@ -55,8 +55,11 @@ def _blocks(column: Column) -> Iterator[list[Line]]:
         paused |= is_displaced(before, column) or _changes_wholly(before, line)
         runs_on = line.text[0].islower() or before.text.endswith(",")
         new_script = None not in scripts[index : index + 2] and scripts[index] != scripts[index + 1]
+        # A block may be set tighter than its column.
+        own = steps[index - len(block) + 1 : index]
+        tightest = min(leading, max(own)) if paused and len(own) > 1 else leading
         if (
-            steps[index] > min(max(leading, 1.1) * 1.22, 2.6)
+            steps[index] > min(max(tightest, 1.1) * 1.22, 2.6)
             or not SMALLER <= line.size / before.size <= 1 / SMALLER
             or line.has_initial
             or (new_script and not hyphenated and (paused or not before.text[-1].isalpha()))
