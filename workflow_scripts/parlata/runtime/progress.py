@@ -18,3 +18,8 @@ def progress(items: Iterable[Any] | None, label: str, **options: Any) -> Any:
         leave=False,
         **options,
     )
+
+
+def tell(line: str) -> None:
+    """Put a line in front of the user, from a job or while planning."""
+    print(line, file=sys.stderr)
