@@ -118,6 +118,7 @@ rule read_journal:
         names=lambda w: list(sources.shard(w)),
         languages=plan.languages,
         first_language=lambda w: plan.source(w).first_language,
+        keep_glossaries=lambda w: plan.source(w).keep_glossaries,
     script:
         "../workflow_scripts/run_job.py"
 

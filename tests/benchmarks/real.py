@@ -6,14 +6,13 @@ PyMuPDF's layout model, which is scaled up from a seeded sample of the pages.
 
 import json
 import random
-import re
 import subprocess
 import sys
 import time
 from statistics import mean
 
 from benchmarks._stock import bench_folder
-from parlata.io.tables import count_rows, read_pairs, table_languages, write_pairs
+from parlata.io.tables import count_rows
 from support import DOWNLOADS, SHARED, prepared_labse, workflow
 
 BOOKS = {
@@ -29,8 +28,6 @@ BOOKS = {
     "amharic_gazette": ("amh", "eng"),
     "czech_haggadah": ("ces", "eng"),
 }
-# The scorer counts the pairs of a bilingual glossary after this page as wrong, for the true text lacks it.
-_LAST_PAGES = {"arop_james": 21}
 _READ = """
 import resource, sys, time
 started = time.perf_counter()
@@ -58,9 +55,6 @@ def run(scratch, arguments):
             found = _score(truths, scratch / table)
             scores[name] = found["f1"]
             said += f", precision {found['precision']}, recall {found['recall']}, F1 {found['f1']}"
-        if name in _LAST_PAGES:
-            within = _score(truths, _up_to(scratch / table, _LAST_PAGES[name]))["f1"]
-            said += f" ({within} up to page {_LAST_PAGES[name]}, where the true text ends)"
         print(said, flush=True)
     mean_f1 = round(mean(scores.values()), 3) if scores else None
     return {"f1": scores, "mean_f1": mean_f1, **_speed(folder / "baudelaire.pdf", BOOKS["baudelaire"])}
@@ -69,12 +63,6 @@ def run(scratch, arguments):
 def _score(truths, table):
     scorer = [sys.executable, SHARED / "bench" / "score_documents.py", *truths, table]
     return json.loads(subprocess.run(scorer, check=True, capture_output=True).stdout)
-
-
-def _up_to(table, page):
-    pairs = (x for x in read_pairs(table) if int(re.search(r"\d+", x.location)[0]) <= page)
-    write_pairs(part := table.with_name("part.tsv"), table_languages(table), pairs)
-    return part
 
 
 def _source(folder, name):

@@ -29,7 +29,7 @@ from parlata.io.tables import (
 )
 from parlata.lexicon.learning import word_pairs
 from parlata.lexicon.lexicon import Lexicon
-from parlata.sources.bitext import Bitext, Sentence, read_bitexts
+from parlata.sources.bitext import GLOSSARY, Bitext, Sentence, read_bitexts
 from parlata.text.sentences import join_sentences
 
 # A longer section is cut into stretches of this many sentences, so that a book can be split into sets.
@@ -158,7 +158,7 @@ def _unaligned(bitext: Bitext, links: list[Link], languages: Languages, notes: N
     """Our text is titled by its part, so that what is left of a held-out part stays out of training."""
     titles = _parts(bitext), [bitext.name] * len(bitext.sides[1])
     for code, side, used, title in zip(languages, bitext.sides, linked(links), titles, strict=True):
-        left = [index for index, x in enumerate(side) if index not in used and not x.flaw]
+        left = [index for index, x in enumerate(side) if index not in used and x.flaw in ("", GLOSSARY)]
         notes.count(f"{code} sentences", "aligned", len(used))
         notes.count(f"{code} sentences", "no translation found", len(left))
         notes.count(f"{code} sentences", "misread", len(side) - len(used) - len(left))

@@ -39,6 +39,9 @@ class JournalSource(_Translations):
     """A PDF, DOCX, ODT, EPUB, HTML, Markdown or text file, or a folder of them."""
     first_language: LanguageCode | None = None
     """The language that each file opens with. Needed only where neither language can be recognised."""
+    keep_glossaries: bool = False
+    """Keep the pairs of a PDF's glossary, which each language sorts by its own headwords. Such pairs are
+    less sure than those of running text, so by default they go to `rejected.tsv`."""
 
 
 class DocumentsSource(_Translations):

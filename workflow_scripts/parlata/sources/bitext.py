@@ -10,6 +10,7 @@ from typing import NamedTuple
 from parlata.io.files import read_lines, write_lines
 
 UNKNOWN = "\ufffd"  # Stands for a glyph that is no known letter.
+GLOSSARY = "glossary"  # The flaw of a sentence that was read well, but is not running text.
 
 
 class Sentence(NamedTuple):

@@ -29,6 +29,7 @@ def read_document(
     first: str | None = None,
     one_sentence_per_line: bool = False,
     ocr: Ocr | None = None,
+    keep_glossaries: bool = False,
 ) -> Document | None:
     """A file that cannot be read is left out and named in `notes`, so that the others go on."""
     try:
@@ -39,7 +40,7 @@ def read_document(
         leave_out([str(error)], notes)
         return None
     with left_out_if_unreadable(path, notes):
-        return Document(kind.unit, *read_pdf(path, languages, notes, first, ocr))
+        return Document(kind.unit, *read_pdf(path, languages, notes, first, ocr, keep_glossaries))
     return None
 
 

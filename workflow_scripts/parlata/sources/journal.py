@@ -23,13 +23,17 @@ def read_journal(
     cache: Path | None = None,
     trusted: Sequence[Path] = (),
     threads: int = 1,
+    keep_glossaries: bool = False,
 ) -> None:
     noted, ocr = Notes(), Ocr(cache, threads, trusted)
     layouts: list[Layout] = []
 
     def bitexts() -> Iterator[Bitext]:
         for name, path in progress(list(zip(names, files, strict=True)), "Reading", unit=" documents"):
-            if document := read_document(path, languages, noted, first_language, ocr=ocr):
+            document = read_document(
+                path, languages, noted, first_language, ocr=ocr, keep_glossaries=keep_glossaries
+            )
+            if document:
                 if document.layout:
                     layouts.append(document.layout._replace(name=name))
                 ours, theirs = document.sides

@@ -8,19 +8,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from parlata.io.notes import Notes
-from parlata.sources.bitext import UNKNOWN, Sentence
+from parlata.sources.bitext import GLOSSARY, UNKNOWN, Sentence
 from parlata.sources.ocr.mending import mend_lines
 from parlata.sources.pdf.columns import find_columns
 from parlata.sources.pdf.contents import is_contents
-from parlata.sources.pdf.flow import find_sentences
+from parlata.sources.pdf.flow import Printed, find_sentences
 from parlata.sources.pdf.furniture import remove_furniture
+from parlata.sources.pdf.glossaries import mark_glossaries
 from parlata.sources.pdf.kinds import HEADING, TEXT, classify
 from parlata.sources.pdf.layout import Layout, describe_layout
 from parlata.sources.pdf.lines import remove_raised_marks
 from parlata.sources.pdf.marginalia import clear_margins
 from parlata.sources.pdf.margins import find_margins
 from parlata.sources.pdf.numbering import forget_note_numbers
-from parlata.sources.pdf.page import ILLEGIBLE, Page, Passage, lines_of
+from parlata.sources.pdf.page import ILLEGIBLE, Page, Passage, lines_of, page_ranges
 from parlata.sources.pdf.pages import UnreadableError, read_pages
 from parlata.sources.pdf.passages import find_passages
 from parlata.sources.pdf.scans import Ocr
@@ -45,7 +46,12 @@ def left_out_if_unreadable(path: Path, notes: Notes) -> Iterator[None]:
 
 
 def read_pdf(
-    path: Path, languages: Sequence[str], notes: Notes, first: str | None = None, ocr: Ocr | None = None
+    path: Path,
+    languages: Sequence[str],
+    notes: Notes,
+    first: str | None = None,
+    ocr: Ocr | None = None,
+    keep_glossaries: bool = False,
 ) -> Reading:
     """A file in one language or in two. All that is not running text is counted in `notes`."""
     ocr = ocr or Ocr()
@@ -59,12 +65,23 @@ def read_pdf(
     for stream, language in zip(streams, languages, strict=True):
         mend_lines(lines_of(stream), ocr.known_texts(language))
     printed = number_turns(text, list(map(partial(find_sentences, pages=pages), streams, languages)))
+    if len(languages) == 2 and not keep_glossaries:
+        printed = mark_glossaries(printed)
+        notes.warnings += _glossary_warning(path, printed)
     if len(languages) == 2 and all(printed) and not first:
         notes.warnings += guess_warning(str(path), languages, printed[0][0].sentence.text)
     notes.counts["lines"].update(reason for page in pages for reason, _ in page.left_out)
     notes.count("lines", TEXT, sum(len(passage.lines) for stream in streams for passage in stream))
     sentences = [[sentence for sentence, _ in side] for side in printed]
     return Reading(sentences, describe_layout(path, pages, languages, printed))
+
+
+def _glossary_warning(path: Path, sides: list[list[Printed]]) -> Iterator[str]:
+    if pages := {words[0][0].index for side in sides for x, words in side if x.flaw == GLOSSARY}:
+        yield (
+            f"{path}: pages {page_ranges(pages)} of the file hold a glossary in each language. Its pairs are "
+            "less sure, so they are in rejected.tsv. To keep them, give the source 'keep_glossaries: true'."
+        )
 
 
 def _passages(pages: list[Page]) -> list[Passage]:
