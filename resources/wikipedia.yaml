@@ -1,5 +1,5 @@
 # Names that are understood on every wiki; small wikis copy their templates from the English one.
-# A language adds its own in languages/<code>/wikipedia.yaml. Keys: docs/wikipedia.md.
+# A language adds its own in languages/<code>/wikipedia.yaml. Keys: config/README.md.
 file_namespaces: [File, Image]
 template_namespaces: [Template]
 category_namespaces: [Category]

@@ -5,7 +5,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from parlata import ROOT
+from parlata.config.base import Settings
+from parlata.config.dictionary import DictionarySource
+from parlata.config.filters import ALIGNED, CURATED, Filters
 from parlata.config.project import Config
+from parlata.config.wikipedia import MINED, PUBLISHED
+from parlata.sources.wikipedia.conventions import Pack
+from parlata.text.languages import PackKeys
+from parlata.text.spelling_rules import Rules
 
 _OPENING = """\
 # Config reference
@@ -31,19 +38,44 @@ languages:
 A [File](#file) is a path, a URL, or a block such as `{url: ..., checksum: ...}`. Beside a source's `type`,
 `url`, `checksum` and `member` can stand for `path`, and the same with `partner_` in front for `partner_path`.
 """
+_PACK_FILES: dict[str, type[Settings]] = {
+    "pack.yaml": PackKeys,
+    "spelling.yaml": Rules,
+    "wikipedia.yaml": Pack,
+}
+_DEFAULT_FILTERS = {
+    "`parallel`": CURATED,
+    "`journal`, `documents`": ALIGNED,
+    "`wikipedia`, `rescore`": MINED,
+    "`method: cosine`": PUBLISHED,
+    "`dictionary`": DictionarySource.default_filters,
+}
 
 
 def generated_files() -> dict[str, str]:
     schema = Config.model_json_schema()
-    blocks = {"Config": schema, **schema["$defs"]}
-    page = [
-        _OPENING,
-        *(line for name in _in_reading_order("Config", blocks, []) for line in _section(name, blocks)),
-    ]
+    page = [_OPENING, *_sections("Config", schema), *_default_filters()]
+    for file, model in _PACK_FILES.items():
+        page += _sections(file, model.model_json_schema() | {"required": ()})
     return {
         "README.md": "\n".join(page),
         "schema.json": json.dumps(schema, indent=1, ensure_ascii=False) + "\n",
     }
+
+
+def _sections(title: str, schema: dict[str, Any]) -> Iterator[str]:
+    blocks = {title: schema, **schema.get("$defs", {})}
+    for name in _in_reading_order(title, blocks, []):
+        yield from _section(name, blocks)
+
+
+def _default_filters() -> Iterator[str]:
+    yield "## Default filters\n\nWhere a cell is empty, that [filter](#filters) is off.\n"
+    yield f"| key | {' | '.join(_DEFAULT_FILTERS)} |\n|---|{'---|' * len(_DEFAULT_FILTERS)}"
+    for key in Filters.model_fields:
+        limits = (getattr(filters, key) for filters in _DEFAULT_FILTERS.values())
+        yield f"| `{key}` | {' | '.join('' if limit is None else f'{limit:g}' for limit in limits)} |"
+    yield ""
 
 
 def _in_reading_order(name: str, blocks: dict[str, Any], order: list[str]) -> list[str]:

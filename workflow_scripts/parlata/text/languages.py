@@ -28,24 +28,24 @@ def _check_relative(code: str) -> str:
 
 
 class PackKeys(Settings):
-    """A `pack.yaml`. Every key is optional."""
+    """A language's `pack.yaml`, in `resources/languages/{code}/`. A pack's files and keys are optional."""
 
     names: tuple[str, ...] = Field(min_length=1)
-    """What people head a column with; the first is shown in messages."""
+    """What people head a column with; the first is shown in messages. By default, its ISO names."""
     relatives: tuple[Annotated[LanguageCode, AfterValidator(_check_relative)], ...] = ()
-    """Close languages, nearest first."""
+    """Close languages, nearest first: ISO 639-3 codes, or the names of packs."""
     mistaken_for: tuple[LanguageCode, ...] = ()
     """What the language identifier calls its other spellings."""
     token: Annotated[str, AfterValidator(_check_token)]
-    """Its token in translation models, as NLLB spells them."""
+    """Its token in models, spelled like `scn_Latn`. By default, its code and its training text's script."""
     spelling: Literal["raw", "std", "full"] = "raw"
     """The level of normalisation that models train in by default."""
     own_endings: tuple[str, ...] = ()
     """Word endings that tell it from its nearest relative."""
     foreign_endings: tuple[str, ...] = ()
-    """That relative's."""
+    """Word endings that mark that relative."""
     short_code: str
-    """ISO 639-1 where there is one, which is also Wikipedia's code."""
+    """Its Wikipedia's code. By default, its ISO 639-1 code if it has one."""
 
 
 class Language(PackKeys):

@@ -1,4 +1,4 @@
-"""What a `spelling.yaml` may hold. docs/spelling.md describes it."""
+"""What a `spelling.yaml` may hold."""
 
 import unicodedata
 from collections.abc import Callable, Mapping
@@ -77,28 +77,48 @@ class Standard(Settings):
     """Respellings for running text. They keep its case, and spare what `Guards` describes."""
 
     words: PlainWords = Field(default_factory=dict)
+    """Whole words in lower case, each with its standard spelling."""
     elisions: PlainWords = Field(default_factory=dict)
+    """The same for forms that are joined to the next word, as in `"ch'": chi`."""
     parts: Replacements = Field(default_factory=dict)
+    """Regular expressions to replace inside a word, in lower case."""
 
 
 class Guards(Settings):
+    """Regular expressions that tell `standardise` what to leave alone.
+
+    It always spares acronyms, capitals inside a sentence, compounds, addresses, markup and quoted words.
+    """
+
     keep: tuple[Pattern, ...] = ()
+    """Text that starts at a word which must not change."""
     own_words: tuple[Pattern, ...] = ()
+    """Whole words which show that a clause is in the language."""
     foreign_words: tuple[Pattern, ...] = ()
+    """Whole words which show that it is not."""
     clipped_words: tuple[Pattern, ...] = ()
+    """Words whose first or last apostrophe is no quotation mark."""
 
 
 class Step(Settings):
-    """One of these keys."""
+    """One of these keys, or the word `lowercase` or `fold`. All but `standardise` leave single spaces."""
 
     standardise: Standard | None = None
+    """Respell running text. This is the step to use in `std`."""
     lowercase_except: Text | None = None
+    """Put all but these letters in lower case."""
     strip_accents: Text | None = None
+    """These letters lose their accents, in either case."""
     letters: dict[Annotated[Text, AfterValidator(_check_letter)], Text] | None = None
+    """Replace single characters, all at once."""
     words: dict[Annotated[Text, AfterValidator(_check_word)], Text] | None = None
+    """Replace whole words, as spaces divide them."""
     parts: Replacements | None = None
+    """Replace regular expressions inside each word, in order."""
     phrases: Replacements | None = None
+    """The same across a whole text."""
     fold: Literal[True] | None = None
+    """Drop case and accents, and turn punctuation into spaces."""
 
     @classmethod
     def spelled_out(cls, given: Any) -> Any:
@@ -118,13 +138,18 @@ class Step(Settings):
 
 
 class Rules(Settings):
-    """A pack's steps for each space."""
+    """A pack's `spelling.yaml`: each space's steps, run in order on text in NFC. It is not inherited."""
 
-    guards: Guards = Guards()
+    guards: Guards = Field(default_factory=Guards)
+    """What `standardise` must not change."""
     std: tuple[Step, ...] = ()
+    """Steps to one spelling of common variants."""
     full: tuple[Step, ...] = ()
+    """Steps that run after those of `std`."""
     tokenized: tuple[Step, ...] = ()
+    """These get the text with spaces around its punctuation, and with its capitals still there."""
     folded: tuple[Step, ...] = ()
+    """These get the text in lower case. With no steps, it only loses its accents and punctuation."""
 
 
 class CommonRules(Settings):

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Self
 
+from pydantic import Field
+
 from parlata.config.base import Settings
 from parlata.text.keys import folded
 from parlata.text.packs import PACKS, pack_files, read_pack
@@ -14,17 +16,27 @@ _FILE, _TEMPLATE, _CATEGORY = 6, 10, 14
 
 
 class Pack(Settings):
-    """A wikipedia.yaml. The keys are described in docs/wikipedia.md."""
+    """A pack's `wikipedia.yaml`. It adds to the English names in `resources/wikipedia.yaml`."""
 
     fallback: str | None = None
+    """A language whose file applies too."""
     file_namespaces: tuple[str, ...] = ()
+    """Aliases of the namespace of files. A dump lists only each namespace's main name."""
     template_namespaces: tuple[str, ...] = ()
+    """Aliases of the namespace of templates."""
     category_namespaces: tuple[str, ...] = ()
-    inline_templates: Mapping[str, str | tuple[str, ...]] = {}
+    """Aliases of the namespace of categories."""
+    inline_templates: Mapping[str, str | tuple[str, ...]] = Field(default_factory=dict)
+    """What each template shows, as in `lang: "{2}"`. Of a list, the first form whose arguments are all
+    given is used. `{0}` is what follows the colon in `{{formatnum:12}}`."""
     silent_templates: tuple[str, ...] = ()
+    """Templates that show no words."""
     disambiguation_templates: tuple[str, ...] = ()
+    """Templates that mark a disambiguation page."""
     end_sections: tuple[str, ...] = ()
+    """Headings of the sections to leave out, with their subsections."""
     skip_categories: tuple[str, ...] = ()
+    """Categories whose articles are skipped. Those that a template adds are not seen."""
 
 
 def name_key(name: str) -> str:
