@@ -16,7 +16,7 @@ from parlata.corpus.training import MONO_COLUMNS
 from parlata.io.files import read_json
 from parlata.io.tables import Pair, read_pairs, write_pairs, write_table
 from parlata.models import back_translation
-from parlata.models.data.phrases import Patchwork, phrase_pairs, with_links
+from parlata.models.data.patchwork import Patchwork, phrase_pairs, with_links
 from parlata.models.data.sample import sentences_in
 from parlata.models.data.schedule import MASK, Dataset, Schedule, batched, bucketed
 from parlata.models.decoder import Decoder

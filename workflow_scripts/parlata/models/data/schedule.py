@@ -10,7 +10,7 @@ from itertools import islice
 from parlata.config.recipes import Stage
 from parlata.config.stage_data import Denoising
 from parlata.io.tables import Languages
-from parlata.models.data.phrases import Patchwork, with_links
+from parlata.models.data.patchwork import Patchwork, with_links
 from parlata.models.vocabulary import Example, TextPair, Vocabulary
 
 Batch = list[Example]
