@@ -29,11 +29,12 @@ rule toy:
         {script!r}
 """
 # Loaded by every Python that starts. No machine that runs the tests need have a GPU, so a job that
-# is given a card is told that it works, and then computes on the CPU.
+# is given a card goes on without it, on the CPU.
 PRETEND_GPU = """
 import os
-from parlata.runtime import gpu
-gpu.why_unusable = lambda: None if os.environ.get("CUDA_VISIBLE_DEVICES") else "No card was assigned."
+from parlata.runtime import devices
+if os.environ.get("CUDA_VISIBLE_DEVICES"):
+    devices._stop_if_given = lambda trouble: None
 """
 
 

@@ -5,6 +5,7 @@ import transformers
 from sentence_transformers import SentenceTransformer
 from sentence_transformers.sentence_transformer import modules
 
+import cards
 from parlata.align.cache import open_encoder
 from parlata.align.encoder import QuantisedEncoder, TorchEncoder, load_encoder
 from parlata.align.monotonic.word_vectors import WordVectors
@@ -54,6 +55,14 @@ def test_a_model_in_a_folder_gives_its_own_vectors(tmp_path, architecture, pooli
         assert tokens.vector == pytest.approx(vector, abs=1e-4)
         assert len(tokens.states) == len(tokens.spans)
         assert text.replace(" ", "").startswith("".join(text[start:end] for start, end in tokens.spans))
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="needs a machine with no real GPU")
+def test_a_card_that_torch_cannot_use_leaves_the_encoder_on_the_cpu(tmp_path, monkeypatch, capsys):
+    (tmp_path / "encoder.json").write_text('{"runtime": "int8", "revision": "", "dimension": 1}')
+    cards.pretend(monkeypatch, cards.V100)
+    assert isinstance(load_encoder(tmp_path, threads=1), QuantisedEncoder)
+    assert "The sentence encoder runs on the CPU" in capsys.readouterr().err
 
 
 def test_the_cache_embeds_a_text_once_for_each_model(tmp_path):

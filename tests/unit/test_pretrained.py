@@ -180,7 +180,7 @@ def test_lora_teaches_a_new_language(nllb, tmp_path):
 def test_the_live_reloaded_merged_and_converted_models_agree(base, tmp_path, monkeypatch):
     """After an adapter, a new adapter, that one continued, and every weight trained."""
     project, live = Project(tmp_path, base), []
-    monkeypatch.setattr(train, "Device", lambda network: live.append(network) or Device(network))
+    monkeypatch.setattr(train, "Device", lambda network, **_: live.append(network) or Device(network))
     monkeypatch.setattr("parlata.models.network.device._precision", lambda *_: torch.float32)
     batch = examples(project.vocabulary)
     for settings in ({"lora": LORA}, {"lora": LORA, "new_adapter": True}, {"lora": LORA}, {}):

@@ -224,7 +224,7 @@ def test_running_out_of_memory_halves_the_micro_batch_and_not_the_update(project
 
         def limited(network, part, *rest, room=room):
             if len(part) > room:
-                raise torch.OutOfMemoryError
+                raise torch.OutOfMemoryError("CUDA out of memory.")
             return loss(network.eval(), part, *rest)
 
         monkeypatch.setattr(Network, "loss", limited)

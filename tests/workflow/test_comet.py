@@ -73,6 +73,6 @@ def test_it_is_held_to_its_gpu_like_any_other_job(tmp_path):
     )
     worker.chmod(0o755)
     config, card = project(tmp_path, str(worker)), {"CUDA_VISIBLE_DEVICES": "99"}
-    for gpus, said in ((0, "It sees []"), (1, "given a GPU and finds none")):
+    for gpus, said in ((0, "It sees []"), (1, "given a GPU and cannot use it")):
         options = "--resources", f"gpu={gpus}"
         assert said in workflow(tmp_path, TARGET, *options, config=config, succeeds=False, environment=card)

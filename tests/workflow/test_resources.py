@@ -86,12 +86,20 @@ run(SimpleNamespace(log=["log"], params=params, resources=resources, input=Named
     assert run.stderr == b"Saved.\n" and "time limit" in (tmp_path / "log").read_text()
 
 
-@pytest.mark.parametrize(("options", "cards"), [([], {"3"}), (["--resources", "gpu=2"], {"3", "5"})])
+@pytest.mark.parametrize(
+    ("options", "cards"),
+    [
+        ([f"--profile={PROFILES / 'gpu'}"], {"3"}),
+        ([f"--profile={PROFILES / 'gpu'}", "--resources", "gpu=2"], {"3", "5"}),
+        ([], {"3"}),
+    ],
+)
 def test_two_local_jobs_never_share_a_card(tmp_path, toy, monkeypatch, options, cards):
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "3,5,7")
     monkeypatch.setenv("TOGETHER", str(len(cards)))
-    arguments = ["a.done", "b.done", "c.done", "--cores=3", f"--profile={PROFILES / 'gpu'}", *options]
-    toy("occupy", "megabytes=1, minutes=1, gpu=True", *arguments, startup=toy_jobs.PRETEND_GPU)
+    arguments = ["a.done", "b.done", "c.done", "--cores=3", *options]
+    one_card = "from parlata.runtime import driver\ndriver.driver = lambda: driver.Driver(cards=1)\n"
+    toy("occupy", "megabytes=1, minutes=1, gpu=True", *arguments, startup=one_card + toy_jobs.PRETEND_GPU)
     uses = sorted(json.loads(path.read_text()) for path in tmp_path.glob("*.done"))
     assert len(uses) == 3 and {card for card, _, _ in uses} == cards
     for (card, _, end), (other_card, start, _) in combinations(uses, 2):

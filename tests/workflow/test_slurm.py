@@ -148,5 +148,5 @@ def test_a_job_whose_gpu_does_not_work_fails_at_once(cluster, labse, tmp_path):
     config = {"languages": {"uno": {"sources": {"table": source}}}}
     run = submit(cluster, tmp_path, config, "corpus", "--retries=0")
     assert run.wait(600) == 1
-    assert "This job was given a GPU and finds none: PyTorch" in (tmp_path / "said.txt").read_text()
+    assert "This job was given a GPU and cannot use it. No NVIDIA GPU" in (tmp_path / "said.txt").read_text()
     assert not (tmp_path / "results/cache").exists()

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol, TypeVar, runtime_checkable
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar, runtime_checkable
 
 import ctranslate2
 import numpy as np
@@ -13,11 +13,16 @@ from tokenizers import Encoding, Tokenizer
 
 from parlata.errors import ParlataError
 from parlata.io.files import read_json
+from parlata.runtime.devices import DeviceName, in_halves, torch_device
 from parlata.runtime.laser import LaserEncoder
+
+if TYPE_CHECKING:
+    from sentence_transformers import SentenceTransformer
 
 Vectors = NDArray[np.float32]
 Result = TypeVar("Result")
 _BATCH_TOKENS = 1024
+_TORCH_BATCH_TEXTS = 256
 
 
 class Tokens(NamedTuple):
@@ -58,10 +63,9 @@ def load_encoder(folder: Path, threads: int) -> Encoder:
     about = read_json(folder / "encoder.json")
     if about.get("runtime") == "laser":
         return LaserEncoder(about, threads)
-    if ctranslate2.get_cuda_device_count():
-        return TorchEncoder(folder, "cuda", threads)
-    if about.get("runtime") == "torch":
-        return TorchEncoder(folder, "cpu", threads)
+    device = torch_device("The sentence encoder")
+    if device == "cuda" or about.get("runtime") == "torch":
+        return TorchEncoder(folder, device, threads)
     return QuantisedEncoder(folder, threads)
 
 
@@ -80,7 +84,7 @@ class QuantisedEncoder:
         self.dimension: int = self._about["dimension"]
 
     @cached_property
-    def _loaded(self) -> tuple[Tokenizer, Any, dict[str, Vectors]]:
+    def _loaded(self) -> tuple[Tokenizer, ctranslate2.Encoder, dict[str, Vectors]]:
         tokenizer = load_tokenizer(self._folder)
         model = ctranslate2.Encoder(
             str(self._folder / "int8"), compute_type="int8", inter_threads=self._threads, intra_threads=1
@@ -130,7 +134,7 @@ class QuantisedEncoder:
 class TorchEncoder:
     """The model as published: in half precision on a GPU, and on a CPU if it has no int8 form."""
 
-    def __init__(self, folder: Path, device: str, threads: int) -> None:
+    def __init__(self, folder: Path, device: DeviceName, threads: int) -> None:
         self._about = read_json(folder / "encoder.json")
         self._folder, self._device, self._threads = folder, device, threads
         self._precision = "float32" if device == "cpu" else "float16"
@@ -138,7 +142,7 @@ class TorchEncoder:
         self.dimension: int = self._about["dimension"]
 
     @cached_property
-    def _model(self) -> Any:
+    def _model(self) -> "SentenceTransformer":
         import torch
         from sentence_transformers import SentenceTransformer
 
@@ -149,19 +153,32 @@ class TorchEncoder:
         return SentenceTransformer(original, device=self._device, local_files_only=True, model_kwargs=options)
 
     def embed(self, texts: Sequence[str], language: str) -> Vectors:
-        vectors = self._model.encode(
-            list(texts), batch_size=256, normalize_embeddings=True, show_progress_bar=False
-        )
-        return vectors.astype(np.float32)
+        return np.array(self._run(texts, self._vectors), np.float32).reshape(len(texts), self.dimension)
 
     def embed_tokens(self, texts: Sequence[str], language: str) -> list[Tokens]:
         # A prompt's tokens would come before the text's.
         if not (self._folder / "tokenizer.json").exists() or self._model.default_prompt_name:
             return without_tokens(self.embed(texts, language))
-        encodings = load_tokenizer(self._folder).encode_batch(list(texts))
-        outputs = self._model.encode(list(texts), batch_size=256, output_value=None, show_progress_bar=False)
+        return self._run(texts, self._token_states)
+
+    def _run(self, texts: Sequence[str], work: Callable[[Sequence[str]], list[Result]]) -> list[Result]:
+        """In batches of similar lengths, so that the card holds the states of only one at a time."""
+        ordered = sorted(dict.fromkeys(texts), key=len)
+        results: dict[str, Result] = {}
+        for start in range(0, len(ordered), _TORCH_BATCH_TEXTS):
+            batch = ordered[start : start + _TORCH_BATCH_TEXTS]
+            results.update(zip(batch, in_halves(work, batch), strict=True))
+        return [results[text] for text in texts]
+
+    def _vectors(self, batch: Sequence[str]) -> list[Vectors]:
+        options = {"batch_size": len(batch), "normalize_embeddings": True, "show_progress_bar": False}
+        return list(self._model.encode(list(batch), **options))
+
+    def _token_states(self, batch: Sequence[str]) -> list[Tokens]:
+        encodings = load_tokenizer(self._folder).encode_batch(list(batch))
+        options = {"batch_size": len(batch), "output_value": None, "show_progress_bar": False}
         found = []
-        for output, encoding in zip(outputs, encodings, strict=True):
+        for output, encoding in zip(self._model.encode(list(batch), **options), encodings, strict=True):
             vector = output["sentence_embedding"].float().cpu().numpy()
             states = output["token_embeddings"][output["attention_mask"].bool()].float().cpu().numpy()
             found.append(_tokens(vector / np.linalg.norm(vector), states, encoding))

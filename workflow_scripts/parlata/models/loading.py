@@ -11,6 +11,8 @@ from parlata.errors import ParlataError
 def loading(path: Path) -> Iterator[None]:
     try:
         yield
+    except ParlataError:
+        raise
     except Exception as error:  # The tokenizers library raises nothing narrower.
         raise ParlataError(
             f"{path} cannot be loaded: {error}\nIf a file was cut short, copy or export the model again."

@@ -1,9 +1,7 @@
 """Search and score with a network, on CTranslate2. Its text is in the model's spelling."""
 
-import ctypes
 import logging
 import math
-import sysconfig
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -17,6 +15,7 @@ from parlata.io.tables import Languages
 from parlata.models.known_words import WORDS_FILE, KnownWords
 from parlata.models.loading import loading
 from parlata.models.vocabulary import RECORD, Example, TextPair, Vocabulary
+from parlata.runtime.devices import DeviceName, in_halves, load_cublas, on_best_device
 from parlata.runtime.progress import progress
 
 log = logging.getLogger(__name__)
@@ -30,33 +29,34 @@ class NetworkDecoder:
     def __init__(self, folder: Path, threads: int) -> None:
         with loading(folder):
             self.vocabulary = Vocabulary.of_folder(folder)
-        self._device = "cuda" if ctranslate2.get_cuda_device_count() else "cpu"
-        if self._device == "cuda":
-            # CTranslate2 is built for CUDA 12, whatever torch brings, and does not look in this package.
-            for library in Path(sysconfig.get_path("platlib")).glob("nvidia/cublas/lib/libcublas.so.12"):
-                ctypes.CDLL(str(library), ctypes.RTLD_GLOBAL)
         record = read_json(folder / RECORD)
         self._longest_input = record["recipe"].get("longest_input", _LONGEST_INPUT)
         self._word_penalty = record["recipe"].get("unseen_word_penalty", 0)
         # An export lacks the list if it would give withheld text away.
         self.words = KnownWords(folder) if self._word_penalty and (folder / WORDS_FILE).exists() else None
+        start = partial(self._start, folder / "ctranslate2", record["parameters"], threads)
+        with loading(folder / "ctranslate2" / "model.bin"):
+            self._translator = on_best_device(start, "Translating", record["parameters"])
+
+    def _start(self, folder: Path, weights: int, threads: int, device: DeviceName) -> ctranslate2.Translator:
         precision = "float32"
-        if record["parameters"] > _LARGE:
-            supported = ctranslate2.get_supported_compute_types(self._device)
+        if weights > _LARGE:
+            supported = ctranslate2.get_supported_compute_types(device)
             # T5 overflows float16.
             half = "bfloat16" if self.vocabulary.conventions.prefix else "float16"
             precision = next(name for name in (half, "int8_float32", "float32") if name in supported)
-        log.info("Decoding on %s in %s", self._device, precision)
+        log.info("Decoding on %s in %s", device, precision)
         # A batch for each core is faster than all cores on one batch.
-        self._workers = threads if self._device == "cpu" else 1
-        with loading(folder / "ctranslate2" / "model.bin"):
-            self._translator = ctranslate2.Translator(
-                str(folder / "ctranslate2"),
-                device=self._device,
-                compute_type=precision,
-                inter_threads=self._workers,
-                intra_threads=1,
-            )
+        self._device, self._workers = device, threads if device == "cpu" else 1
+        if device == "cuda":
+            load_cublas()
+        translator = ctranslate2.Translator(
+            str(folder), device=device, compute_type=precision, inter_threads=self._workers, intra_threads=1
+        )
+        if device == "cuda":  # Loading alone runs no kernel.
+            empty = Example([self.vocabulary.end], [], lemmas=[0] if self.vocabulary.lemmas else [])
+            translator.translate_batch([self._source_tokens(empty)], max_decoding_length=2)
+        return translator
 
     def guesses(self, parts: Sequence[str], direction: Languages, beam: int) -> list[list[str]]:
         """For each text, the best first."""
@@ -106,7 +106,7 @@ class NetworkDecoder:
             batches.append(remaining[at : at + size])
             at += size
         with ThreadPoolExecutor(self._workers) as pool:
-            done = progress(pool.map(work, batches), label, total=len(batches))
+            done = progress(pool.map(partial(in_halves, work), batches), label, total=len(batches))
             results = dict(zip(order, (result for batch in done for result in batch), strict=True))
         return [results[index] for index in range(len(examples))]
 

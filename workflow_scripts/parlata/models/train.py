@@ -77,7 +77,7 @@ def train_stage(
     network = open_network(vocabulary, located, earlier, seed, stage)
     if network.model.config.model_type == "t5" and (stage.guided_attention or stage.subword_dropout):
         raise ParlataError("A T5 model cannot be trained with 'guided_attention' or 'subword_dropout'.")
-    device = Device(network)
+    device = Device(network, longest_pair=2 * stage.max_tokens)
     schedule = Schedule(datasets, reader.vocabulary, stage, seed)
     trainer = Trainer(network, device, stage, pretrained=bool(located))
     state = trainer.run(schedule, examples, saves)

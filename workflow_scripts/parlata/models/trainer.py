@@ -3,8 +3,10 @@
 import logging
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -18,6 +20,7 @@ from parlata.models.network.device import Device
 from parlata.models.network.network import Network, Weights
 from parlata.models.optimisers import learning_rate, new_optimisers
 from parlata.models.vocabulary import Example
+from parlata.runtime.devices import is_out_of_memory
 from parlata.runtime.orphans import sole_writer
 from parlata.runtime.progress import progress
 
@@ -50,7 +53,7 @@ class Trainer:
     def run(self, schedule: Schedule, valid: Sequence[Example], checkpoints: Checkpoints) -> State:
         """Leave the network with its best weights."""
         log.info("%d updates on %s", schedule.steps, self._device)
-        with sole_writer(checkpoints.folder):
+        with sole_writer(checkpoints.folder), self._explaining_memory():
             state = State(**checkpoints.load())
             self._resume(state, valid)
             if not state.done:
@@ -60,9 +63,9 @@ class Trainer:
 
     def update(self, batch: Batch, rate: float) -> float:
         """One update, and its mean loss."""
-        while (loss := self._gradients(batch)) is None:
-            self._device.micro_batch_tokens //= 2
-            log.warning("Out of memory; going on with %s", self._device)
+        loss = self._in_micro_batches(
+            partial(self._gradients, predicted=self._network.predicted(batch)), batch
+        )
         scaler = self._device.scaler
         for optimiser in self._optimisers:
             optimiser.param_groups[0]["lr"] = rate
@@ -73,12 +76,25 @@ class Trainer:
         scaler.update()
         return loss
 
-    @torch.no_grad()
     def validate(self, examples: Sequence[Example]) -> float:
-        self._network.eval()
-        parts = batched(examples, min(_VALIDATED_AT_ONCE, self._device.micro_batch_tokens))
-        with self._device.autocast():
-            return sum(self._network.loss(part).item() for part in parts) / self._network.predicted(examples)
+        total = self._in_micro_batches(self._summed_loss, examples, _VALIDATED_AT_ONCE)
+        return total / self._network.predicted(examples)
+
+    @contextmanager
+    def _explaining_memory(self) -> Iterator[None]:
+        """Smaller micro-batches cannot help one pair, nor the optimiser, whose step cannot be repeated."""
+        try:
+            yield
+        except RuntimeError as error:
+            if not is_out_of_memory(error):
+                raise
+            log.info("%s", error)
+            adapter = "a lower rank" if self._stage.lora else "an adapter (`lora: {}` in the stage)"
+            raise ParlataError(
+                f"Training ran out of memory on {self._device.name}, and smaller micro-batches would not "
+                f"help. Try a lower max_tokens, {adapter}, or a smaller base. With these settings and more "
+                "memory, it goes on from its last save."
+            ) from error
 
     def _resume(self, state: State, valid: Sequence[Example]) -> None:
         if state.step:
@@ -123,27 +139,40 @@ class Trainer:
                 if state.done:
                     return
 
-    def _gradients(self, batch: Batch) -> float | None:
-        """None if the device ran out of memory and smaller parts may fit."""
+    def _in_micro_batches(
+        self, work: Callable[[Iterable[Batch]], float], examples: Sequence[Example], most: float = math.inf
+    ) -> float:
+        """If `work` runs out of memory, it starts again on smaller parts, and so does all later work."""
+        while True:
+            parts = list(batched(examples, min(most, self._device.micro_batch_tokens)))
+            try:
+                return work(parts)
+            except RuntimeError as error:
+                if not is_out_of_memory(error) or len(parts) == len(examples):
+                    raise
+            largest = max(sum(example.size for example in part) for part in parts if len(part) > 1)
+            self._device.micro_batch_tokens = largest // 2
+            log.warning("Out of memory; going on with %s", self._device)
+
+    def _gradients(self, parts: Iterable[Batch], predicted: int) -> float:
         network, stage = self._network, self._stage
         if not network.training:
             network.train()
         for optimiser in self._optimisers:
             optimiser.zero_grad()
-        total, predicted = 0.0, network.predicted(batch)
-        for part in batched(batch, self._device.micro_batch_tokens):
-            try:
-                with self._device.autocast():
-                    loss = network.loss(part, stage.label_smoothing, stage.guided_attention) / predicted
-                self._device.scaler.scale(loss).backward()
-            except torch.OutOfMemoryError as error:
-                if len(part) == 1:
-                    raise ParlataError(
-                        "The GPU has too little memory for one pair. Use 'lora', or a smaller base."
-                    ) from error
-                return None
+        total = 0.0
+        for part in parts:
+            with self._device.autocast():
+                loss = network.loss(part, stage.label_smoothing, stage.guided_attention) / predicted
+            self._device.scaler.scale(loss).backward()
             total += loss.item()
         return total
+
+    @torch.no_grad()
+    def _summed_loss(self, parts: Iterable[Batch]) -> float:
+        self._network.eval()
+        with self._device.autocast():
+            return sum(self._network.loss(part).item() for part in parts)
 
     def _validate_and_keep_best(self, state: State, valid: Sequence[Example], steps: int) -> None:
         valid_loss = _finite(self.validate(valid), "validation", state.step)

@@ -2,6 +2,8 @@
 
 import base64
 import json
+import logging
+import os
 import subprocess
 import weakref
 from collections.abc import Sequence
@@ -14,7 +16,11 @@ from numpy.typing import NDArray
 
 from parlata import ROOT
 from parlata.errors import ParlataError
+from parlata.runtime.devices import try_torch_of
+from parlata.runtime.driver import VISIBLE, driver
+from parlata.runtime.progress import tell
 
+log = logging.getLogger(__name__)
 WORKER = ROOT / "workflow_scripts" / "laser_worker.py"
 SHARED_MODEL = "laser2"  # For every language that has no LASER3 model of its own.
 
@@ -30,13 +36,27 @@ class LaserEncoder:
     def _pipes(self) -> tuple[IO[str], IO[str]]:
         command = [self._about["python"], WORKER, "serve", self._about["weights"], str(self._threads)]
         try:
-            worker = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+            environment = os.environ | ({} if self._has_gpu() else {VISIBLE: ""})
+            worker = subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=environment
+            )
         except OSError as error:
             raise ParlataError(
                 f"LASER's environment is gone ({error}). Rerun with -R describe_laser."
             ) from error
         weakref.finalize(self, worker.communicate)
         return cast(IO[str], worker.stdin), cast(IO[str], worker.stdout)
+
+    def _has_gpu(self) -> bool:
+        """The shipped environment has a CPU build of torch, so even a job that was given a card goes on."""
+        if not driver().cards:
+            return False
+        try:
+            return try_torch_of(self._about["python"], "cuda") == "cuda"
+        except RuntimeError as error:
+            log.info("The GPU failed: %s", error)
+            tell("LASER runs on the CPU, because the PyTorch in its environment cannot use this GPU.")
+            return False
 
     def embed(self, texts: Sequence[str], language: str) -> NDArray[np.float32]:
         model = self._about["models"].get(language, SHARED_MODEL)

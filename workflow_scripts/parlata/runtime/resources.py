@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
+from parlata.runtime.driver import driver
 from parlata.runtime.fingerprints import files_under
 
 Wildcards = Any
@@ -30,6 +31,10 @@ class Site:
         defaults = dict(workflow.resource_settings.default_resources or {})
         self._settings = {name: _plain(resource.raw) for name, resource in defaults.items()}
         self._has_queue = bool(self._settings.get("max_runtime"))
+        # With no profile, jobs still take this machine's cards one each, or they would run out of memory.
+        self._found = driver().cards if self.gpus is None and workflow.is_main_process else 0
+        if self._found:
+            workflow.register_resource("cards", self._found)
 
     def group(self, name: str) -> str | None:
         """A rule's `group`. Only a queue needs them, and a dry run is easier to read without."""
@@ -77,6 +82,7 @@ class Site:
             "turns": 1 if grouped and on_gpu and self._has_queue else None,
             "progress": resumes,
             **on_gpu,
+            **(self._on_found_card() if gpu and self._found else {}),
         }
 
     def _on_gpu(self) -> dict[str, Any]:
@@ -85,10 +91,16 @@ class Site:
             for name, value in self._settings.items()
             if name.startswith(ON_GPU) and value is not None
         }
-        return own | {"local_gpus": lambda wildcards: None if self._is_cluster() else self.gpus}
+        return own | {"local_gpus": self._unless_on_cluster(self.gpus)}
 
-    def _is_cluster(self) -> bool:
-        return self._workflow.non_local_exec or self._workflow.remote_exec
+    def _on_found_card(self) -> dict[str, Any]:
+        return {"cards": self._unless_on_cluster(1), "local_gpus": self._unless_on_cluster(self._found)}
+
+    def _unless_on_cluster(self, count: int | None) -> Callable[[Wildcards], int | None]:
+        """The executor is not yet known while the rules are read."""
+        return lambda wildcards: (
+            None if self._workflow.non_local_exec or self._workflow.remote_exec else count
+        )
 
 
 def gpu_prefix(wildcards: Wildcards, resources: Any) -> list[str]:
