@@ -9,9 +9,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from parlata.sources.ocr import DOT_BELOW
 from parlata.sources.ocr.networks import Image, Letter
 
-DOT_BELOW = "\u0323"
 _BROAD = 0.4  # X-heights. A circumflex is, and a dot is not.
 _SLANTED = 0.4  # The correlation of a mark's x and y. A dot has none.
 _REACH = 0.8  # X-heights, between a mark and where the network places its letter.

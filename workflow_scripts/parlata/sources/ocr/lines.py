@@ -11,7 +11,8 @@ import numpy as np
 import pymupdf
 
 from parlata.sources.bitext import UNKNOWN
-from parlata.sources.ocr.diacritics import DOT_BELOW, find_marks, restore_marks, without
+from parlata.sources.ocr import DOT_BELOW
+from parlata.sources.ocr.diacritics import find_marks, restore_marks, without
 from parlata.sources.ocr.networks import Image, Letter, read_line, text_mask
 from parlata.text.words import has_unspaced
 

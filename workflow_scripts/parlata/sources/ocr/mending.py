@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 from heapq import nlargest
 from math import prod
 
+from parlata.sources.ocr import DOT_BELOW
 from parlata.sources.pdf.page import Line, Word, text_of
 from parlata.text.words import split_words
 
@@ -18,7 +19,6 @@ _UNSEEN = 0.05  # The count given to a word that nothing vouches for.
 _MOST_VOUCHING = 3  # A common word must not swallow its rarer twin, as "di" would "dî".
 # The network learned mostly from text without accents, and underrates those that this language uses.
 _USED_ACCENT, _UNUSED_ACCENT = 6.0, 0.08
-_DOT_BELOW = "\u0323"  # Read from the ink, and so not underrated.
 
 
 def mend_lines(lines: Sequence[Line], known_texts: Iterable[str]) -> None:
@@ -65,7 +65,7 @@ def _used_accents(letters: Counter[str]) -> dict[str, float]:
     for letter, count in letters.items():
         by_accent[_accent(letter)] += count
     return {
-        letter: 1 if accent == _DOT_BELOW else _USED_ACCENT
+        letter: 1 if accent == DOT_BELOW else _USED_ACCENT  # A dot is read from the ink, so not underrated.
         for letter, count in letters.items()
         if (accent := _accent(letter)) and count >= max(3, letters.total() / 5000, 0.06 * by_accent[accent])
     }
