@@ -25,7 +25,8 @@ rule read_dictionary:
             megabytes=1000, minutes=10, megabytes_per_input_mb=10, minutes_per_input_mb=0.1, grouped=True
         ),
     params:
-        job=job("sources.dictionary:read_dictionary"),
+        job=job("sources.parallel:read_parallel"),
+        by_sense=True,
         languages=plan.languages,
         layout=lambda w: plan.source(w).layout().plain(),
     script:

@@ -1,15 +1,9 @@
-"""The `dictionary` source: a table of words or phrases, whose cells may list several senses."""
+"""The senses in an entry of a `dictionary` source, whose cells may each list several."""
 
 from itertools import product
-from pathlib import Path
 
 import regex
 
-from parlata.config.texts import Layout
-from parlata.io.notes import Notes
-from parlata.io.tables import FLAW, Languages, Pair, write_mono, write_pairs
-from parlata.runtime.progress import progress
-from parlata.sources.parallel import read_entries
 from parlata.text.sentences import ends_sentence
 from parlata.text.words import split_words
 
@@ -17,28 +11,6 @@ _REMARK = regex.compile(r"\([^()]*\)|\[[^\[\]]*\]|（[^（）]*）")
 _BETWEEN_SENSES = regex.compile(r"[;；؛|]|\s/\s|(?:^|\s)\d[.)]\s")
 _COMMA = regex.compile(r"(?<!\d)[,，،、]|[,，،、](?!\d)")
 _LONGEST_SYNONYM = 3  # Words.
-
-
-def read_dictionary(
-    files: list[Path],
-    partner_files: list[Path],
-    languages: Languages,
-    layout: Layout,
-    links: Path,
-    mono: Path,
-    notes: Path,
-) -> None:
-    """Each sense makes a pair with each form. An entry with an empty side goes on, for cleaning to list."""
-    noted = Notes()
-    pairs = (
-        Pair(ours, theirs, entry.group, entry.location, entry.score, {FLAW: entry.flaw})
-        for entry in read_entries(files, partner_files, languages, layout, noted)
-        for cells in product(*([text for text in side if text] or [""] for side in entry.versions))
-        for ours, theirs in senses(*cells)
-    )
-    write_pairs(links, languages, progress(pairs, f"Reading {files[0].name}", unit=" entries"), [FLAW])
-    write_mono(mono, [])
-    noted.write(notes)
 
 
 def senses(ours: str, theirs: str) -> list[tuple[str, str]]:

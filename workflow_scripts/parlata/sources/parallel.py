@@ -1,4 +1,4 @@
-"""Text that is already aligned: `parallel` sources and test sets."""
+"""Text that is already aligned: `parallel` and `dictionary` sources, and test sets."""
 
 from collections.abc import Iterator, Sequence
 from itertools import product
@@ -9,6 +9,7 @@ from parlata.errors import ParlataError
 from parlata.io.notes import Notes
 from parlata.io.tables import FLAW, Languages, Pair, reference_column, write_mono, write_pairs
 from parlata.runtime.progress import progress
+from parlata.sources.dictionary import senses
 from parlata.sources.entries import Entry, Request
 from parlata.sources.lines import read_line_files
 from parlata.sources.pair_files import read_pair_files
@@ -27,13 +28,15 @@ def read_parallel(
     links: Path,
     mono: Path,
     notes: Path,
+    by_sense: bool = False,
 ) -> None:
-    """Each reference makes a pair. A pair with an empty side goes on, for cleaning to reject and list."""
+    """Each reference, or each sense, makes a pair. One with an empty side goes on, for cleaning to list."""
     noted = Notes()
     pairs = (
         Pair(text, partner_text, entry.group, entry.location, entry.score, {FLAW: entry.flaw})
         for entry in read_entries(files, partner_files, languages, layout, noted)
-        for text, partner_text in product(*(_filled(versions) or [""] for versions in entry.versions))
+        for cells in product(*(_filled(versions) or [""] for versions in entry.versions))
+        for text, partner_text in (senses(*cells) if by_sense else [cells])
     )
     write_pairs(links, languages, progress(pairs, f"Reading {files[0].name}", unit=" pairs"), [FLAW])
     write_mono(mono, [])
