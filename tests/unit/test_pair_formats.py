@@ -72,6 +72,12 @@ SAVED = {
     + "".join(f"<segment><source>{a}</source><target>{b}</target></segment>" for a, b in XML)
     + "</unit></file></xliff>",
     "a.po": po("".join(f'msgid "{b}"\nmsgstr "{a}"\n\n' for a, b in ROWS)),
+    "latin.po": po("".join(f'msgid "{b}"\nmsgstr "{a}"\n\n' for a, b in ROWS))
+    .replace("UTF-8", "ISO-8859-1")
+    .encode("latin-1"),
+    "tagged.jsonl": "\n".join(
+        json.dumps({"scn": f"<p>{a}</p>", "en": b.replace(" ", "<br>")}) for a, b in ROWS
+    ),
     "mixed.po": po("".join(f'msgid "{b}"\r\nmsgstr "{a}"\r\r' for a, b in ROWS)),
     "a.jsonl": "\n\n".join(map(json.dumps, RECORDS)),
     "lines.json": "\n".join(json.dumps({"sentence_scn_Latn": a, "sentence_eng_Latn": b}) for a, b in ROWS),
@@ -137,6 +143,15 @@ def test_a_long_tmx_keeps_every_unit_in_order(tmp_path_factory, texts):
     assert read(path) == [[" ".join(a.split()), b] for a, b in rows]
 
 
+def test_a_test_set_keeps_the_tags_that_a_source_loses(tmp_path):
+    files = [[saved(tmp_path, name, "<b>Ciau</b>, Maria.")] for name in ("a.scn", "a.eng")]
+    source, test_set = (
+        next(read_entries(*files, ("scn", "eng"), Layout(), Notes(), is_test_set)).versions[0]
+        for is_test_set in (False, True)
+    )
+    assert (source, test_set) == (["Ciau, Maria."], ["<b>Ciau</b>, Maria."])
+
+
 def test_cells_that_give_each_text_s_language_are_no_header(tmp_path):
     rows = [["from", "to", "source", "target"], *(["scn", "eng", *row] for row in ROWS)]
     path = saved(tmp_path, "a.tsv", "\n".join(map("\t".join, rows)))
@@ -195,6 +210,13 @@ def test_po_plurals_follow_the_header_and_unfinished_entries_are_counted(tmp_pat
         (("~Open", "A~pri"), ("Open", "Apri")),
         (('See <link xref="a">the <b>map</b></link>', "Vidi<br/>ccà"), ("See the map", "Vidi ccà")),
         (("Set user_id", "Metti user_id"), None),
+        (("where column_name is:", "dove nome_colonna è:"), None),
+        (("Too many N_RBRACs", "Solo -X 32_64"), None),
+        (("Show hi_dden files", "Nuova fi_nestra"), ("Show hidden files", "Nuova finestra")),
+        (("_bold", "gra_ssetto"), ("bold", "grassetto")),
+        (("C_reate", "C_rea"), ("Create", "Crea")),
+        (("<a %(link)s>Go</a>", "<a href=%s>Va"), ("Go", "Va")),
+        (("If a<b and c=d then d>a", "<from> a <to>"), None),
         (("R&D at ~5 km", "R&S a ~5 km"), None),
         (("Run -Xmx<size> if a < b", "Usa %s_tmp"), None),
     ],

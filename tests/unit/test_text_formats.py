@@ -202,6 +202,24 @@ def test_monolingual_text_takes_documents_joins_wrapped_lines_and_names_the_rest
     assert all(name in warning for name, warning in zip(others, warnings, strict=True))
 
 
+@pytest.mark.parametrize(
+    ("language", "own", "others"),
+    [
+        (
+            "ita",
+            ["it", "ita_Latn", "Italian", "", "und", "other"],
+            ["en", "eng_Latn", "English", "calabrese"],
+        ),
+        ("ayr", ["ay", "ayr"], ["es-BO"]),
+    ],
+)
+def test_records_in_another_language_are_left_out_however_it_is_named(tmp_path, language, own, others):
+    records = ({"id": tag, "language": tag, "text": "<b>Testo</b>."} for tag in own + others)
+    (tmp_path / "a.jsonl").write_text("\n".join(map(json.dumps, records)))
+    read_monolingual([tmp_path / "a.jsonl"], language, tmp_path / "out", tmp_path / "notes")
+    assert [(text.id, text.text) for text in read_mono(tmp_path / "out")] == [(tag, "Testo.") for tag in own]
+
+
 def test_monolingual_text_takes_a_pdf(tmp_path):
     read_monolingual([shared("cases/pdf-rotated/control.pdf")], "ita", tmp_path / "out", tmp_path / "notes")
     (text,) = read_mono(tmp_path / "out")

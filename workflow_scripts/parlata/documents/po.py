@@ -8,11 +8,10 @@ import regex
 
 from parlata.documents.passages import Kind, Piece, Translator, joined
 from parlata.errors import ParlataError
-from parlata.sources.formats.po import CREDITS, plural_rule, read_catalogue
+from parlata.sources.formats.messages import find_accelerator
+from parlata.sources.formats.po import CREDITS, plural_forms, plural_rule, read_catalogue
 from parlata.text.languages import language
 
-# At a word's start, or inside a capitalised word: not so in user_name or R&D.
-_ACCELERATOR = regex.compile(r"(?<=(?:^|[\s(])(?:\p{Lu}\p{Ll}*(?=.\p{Ll}))?)[_&](?=\p{L}++(?![;_\d]))")
 _UNNAMED = regex.compile(r"%%(*SKIP)(*FAIL)|%[-+#]?\d*(?:\.\d+)?l{0,2}(?:[sdifux](?![a-z])|@)")
 _LETTER_IN_TEXT = regex.compile(r"(?:<[^<>]*>|\{[^{}]*\}|[%$&]\S*|\S*[/@_]\S*)(*SKIP)(*FAIL)|\p{L}")
 
@@ -23,15 +22,16 @@ def translated(path: Path, translator: Translator) -> bytes:
     units = [unit for unit in catalogue.units if unit.istranslatable() and str(unit.source) not in CREDITS]
     named = catalogue.parseheader().get("Language", "")
     is_source, is_target = (_is(named, code) for code in translator.direction)
-    if is_source and any(any(_forms(unit.target)) for unit in units):
-        work = [(unit, _forms(unit.target)) for unit in units if any(_forms(unit.target))]
-    elif named and not (is_source or is_target) and any(any(_forms(unit.target)) for unit in units):
+    filled = [(unit, forms) for unit in units if any(forms := plural_forms(unit.target))]
+    if is_source and filled:
+        work = filled
+    elif named and not is_target and filled:
         raise ParlataError(
             f"{path} holds translations into '{named}', which is neither {' nor '.join(translator.direction)}"
             ". Translate its template instead."
         )
     else:
-        work = [(unit, _to_fill(unit, catalogue)) for unit in units if not any(_forms(unit.target))]
+        work = [(unit, _to_fill(unit, catalogue)) for unit in units if not any(plural_forms(unit.target))]
     messages = [message for _, forms in work for message in forms]
     outputs = map(_finished, translator.pieces(list(map(_pieces, messages))), messages)
     for unit, forms in work:
@@ -51,13 +51,9 @@ def _is(tag: str, code: str) -> bool:
     return re.split("[-_@]", tag.lower())[0] in (code, language(code).short_code)
 
 
-def _forms(message: Any) -> list[str]:
-    return list(map(str, getattr(message, "strings", [message or ""])))
-
-
 def _to_fill(unit: Any, catalogue: Any) -> list[str]:
     """The source of each of the target language's plural forms."""
-    sources = _forms(unit.source)
+    sources = plural_forms(unit.source)
     count, _ = catalogue.getheaderplural()
     if len(sources) == 1 or not (count or "").isdecimal():
         return sources
@@ -65,14 +61,9 @@ def _to_fill(unit: Any, catalogue: Any) -> list[str]:
     return [sources[form != singular] for form in range(min(int(count), 6))]
 
 
-def _accelerator(message: str) -> str:
-    """Its marker and its letter, if the message has just one."""
-    found = list(_ACCELERATOR.finditer(message))
-    return message[found[0].start() :][:2] if len(found) == 1 else ""
-
-
 def _pieces(message: str) -> list[Piece]:
-    plain = _ACCELERATOR.sub("", message) if _accelerator(message) else message
+    at = find_accelerator(message)
+    plain = message if at is None else message[:at] + message[at + 1 :]
     parts = re.split(r"(\n|\t| {2,})", plain)  # Programs lay out their messages with these.
     return [Piece(part, Kind.BREAK if at % 2 else Kind.TEXT) for at, part in enumerate(parts)]
 
@@ -85,8 +76,9 @@ def _finished(pieces: list[Piece], message: str) -> str:
 
 def _with_accelerator(output: str, message: str) -> str:
     """On the same letter if the translation has it, or else on its first."""
-    key, letters = _accelerator(message), list(_LETTER_IN_TEXT.finditer(output))
-    if not key or not letters:
+    at, letters = find_accelerator(message), list(_LETTER_IN_TEXT.finditer(output))
+    if at is None or not letters:
         return output
-    at = min(letters, key=lambda letter: letter[0].lower() != key[1].lower()).start()
-    return output[:at] + key[0] + output[at:]
+    marker, key = message[at], message[at + 1]
+    place = min(letters, key=lambda letter: letter[0].lower() != key.lower()).start()
+    return output[:place] + marker + output[place:]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from parlata.config.texts import Layout
 from parlata.io.notes import Notes
 from parlata.io.tables import Languages
+from parlata.sources.mending import mended, without_tags
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,11 @@ class Request:
     layout: Layout
     notes: Notes
     is_test_set: bool = False
+
+    def clean(self, cell: str) -> str:
+        """A cell's or a line's text. A test set keeps its tags, since a translation is to keep them too."""
+        text = mended(cell, self.notes)
+        return text if self.is_test_set else without_tags(text, self.notes)
 
 
 class Entry(NamedTuple):

@@ -1,7 +1,7 @@
 """Match the language tags in files and their names, such as `br`, `pt-BR` or `scn_Latn`, to the config's."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 from iso639 import Lang, is_language
@@ -10,6 +10,9 @@ from parlata.sources.entries import Request
 from parlata.sources.formats.kinds import NotForThisSource
 from parlata.text.keys import folded
 from parlata.text.languages import language
+from parlata.text.packs import pack_files
+
+_UNNAMED = ("und", "mis")  # ISO 639's codes for a language that is unknown, or has no code.
 
 
 @cache
@@ -27,13 +30,26 @@ def side_of(tag: str, request: Request) -> int | None:
     for side, names in enumerate(given):
         if folded(tag) in {folded(str(name)) for name in names}:
             return side
+    unnamed = [code for code, names in zip(request.languages, given, strict=True) if not names]
+    return request.languages.index(code) if (code := _language_of(tag, unnamed)) else None
+
+
+def _language_of(tag: str, codes: Sequence[str]) -> str | None:
+    """The one of these languages that the tag stands for."""
     first, *further = re.split(r"[-_@]", tag)
     # A variety follows its language, as in `it-x-calabrese`; a region, as in `en-IT`, is no language.
-    for part in (tag, *(part for part in further if len(part) > 2), first):
-        for side, code in enumerate(request.languages):
-            if not given[side] and folded(part) in _names(code):
-                return side
-    return None
+    parts = (tag, *(part for part in further if len(part) > 2), first)
+    return next((code for part in parts for code in codes if folded(part) in _names(code)), None)
+
+
+@cache
+def names_another(tag: str, code: str) -> bool:
+    """Whether the tag stands for a language, and neither for this one nor for its macrolanguage."""
+    name = re.split(r"[-_@]", tag)[0].lower()
+    is_known = is_language(name) or is_language(name.title()) or pack_files(name, "pack.yaml")
+    macro = is_language(code, "pt3") and Lang(pt3=code).macro()
+    own = [code, macro.pt3] if macro else [code]
+    return bool(name and is_known) and name not in _UNNAMED and not _language_of(tag, own)
 
 
 def other_languages(where: object, tags: Iterable[str], request: Request) -> NotForThisSource:

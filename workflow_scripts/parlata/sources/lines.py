@@ -9,7 +9,6 @@ from parlata.errors import ParlataError
 from parlata.io.files import plain_suffix, read_lines
 from parlata.sources.entries import Entry, Request
 from parlata.sources.formats.kinds import format_of
-from parlata.sources.mending import mended
 from parlata.sources.slips import first_slip, in_step
 from parlata.text.tidy import tidy
 
@@ -26,7 +25,7 @@ def read_line_files(
     def entries() -> Iterator[Entry]:
         name = tidy(files[0].name)
         for number, lines in enumerate(zip_longest(*map(read_lines, paths), fillvalue=""), start=1):
-            texts = [mended(line, request.notes) for line in lines]
+            texts = list(map(request.clean, lines))
             yield Entry([texts[: len(files)], texts[len(files) :]], f"{name}:{number}")
 
     filled, totals = zip(*map(_count_lines, paths), strict=True)

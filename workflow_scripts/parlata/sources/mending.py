@@ -1,4 +1,4 @@
-"""Undo what earlier programs did to a text: HTML entities, and UTF-8 that was read as another encoding."""
+"""Undo what earlier programs did to a text: HTML tags and entities, and UTF-8 read as another encoding."""
 
 import re
 
@@ -28,6 +28,10 @@ _FIRST, _NEXT = (
 _SUSPECT = re.compile(rf"[{_FIRST}\x80-\x9f](?:[{_NEXT}]|(?<=[\x80-\x9f])|(?<=Ã) )")
 # ftfy takes this for a damaged space, but it is a word in Sicilian, Welsh and other languages.
 _A_CIRCUMFLEX = re.compile(r"(?<![^\s\"'(«“‘])Â ")
+_TAG = re.compile(
+    r"<(?P<closes>/)?(?P<name>[A-Za-z_][\w:.-]*+)(?P<attributes>\s[\w:-]++=)?(?P<rest>[\s/][^<>]*+|(?<==)[^<>]*+)?>"
+)
+_BREAKS = {"br", "p", "li", "hr", "div", "tr", "td"}
 
 
 def mended(text: str, notes: Notes) -> str:
@@ -39,3 +43,20 @@ def mended(text: str, notes: Notes) -> str:
             notes.count("texts mended", "HTML entities" if has_entity else "mojibake")
             text = fixed
     return tidy(text)
+
+
+def without_tags(text: str, notes: Notes) -> str:
+    """For a tidy text whose format has no markup of its own, such as a table's cell."""
+
+    def replacement(tag: re.Match[str]) -> str:
+        name, rest = tag["name"].lower(), (tag["rest"] or "").strip()
+        # Words in angle brackets that nothing closes, as in `-Xmx<size>`, are shown to the reader.
+        is_closed = tag["closes"] or rest.endswith("/") or f"</{tag['name']}>" in text
+        if is_closed or tag["attributes"] or (not rest and name in (*_BREAKS, "html")):
+            return " " * (name in _BREAKS)
+        return tag[0]
+
+    if "<" not in text or (plain := _TAG.sub(replacement, text)) == text:
+        return text
+    notes.count("texts mended", "markup")
+    return tidy(plain)

@@ -4,8 +4,6 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
-from iso639 import is_language
-
 from parlata.config.formats import DOCUMENTS, JSON, PARQUET, Holds
 from parlata.errors import ParlataError
 from parlata.io.notes import Notes
@@ -13,7 +11,8 @@ from parlata.io.tables import MonoText, write_mono
 from parlata.runtime.progress import progress
 from parlata.sources.formats.kinds import NotForThisSource, check_among_others, format_of, leave_out, reader
 from parlata.sources.formats.records import Records, as_text
-from parlata.sources.mending import mended
+from parlata.sources.language_tags import names_another
+from parlata.sources.mending import mended, without_tags
 from parlata.text.tidy import tidy
 
 _ACCEPTED = (*DOCUMENTS, JSON, PARQUET)
@@ -82,9 +81,10 @@ def _records(records: Records, path: Path, language: str, notes: Notes) -> Itera
         if "text" not in record or not isinstance(record["text"], str | None):
             error = ParlataError if index else NotForThisSource
             raise error(f"{path}, line {number} is not a record with a 'text' string.")
-        text = "\n".join(filter(None, (mended(x, notes) for x in as_text(record["text"]).split("\n"))))
+        lines = (without_tags(mended(line, notes), notes) for line in as_text(record["text"]).split("\n"))
         title = tidy(as_text(record.get("title") or path.name))
-        # Our own mono.jsonl files hold two languages, named by their codes.
-        declared = str(record.get("language") or "")
-        found = declared if is_language(declared, "pt3") else language
-        yield MonoText(as_text(record.get("id", f"{path.name}:{number}")), title, found, text)
+        # Data sets mix languages, and so do our own mono.jsonl files.
+        tag = as_text(record.get("language") or record.get("lang"))
+        found = tag if names_another(tag, language) else language
+        name = as_text(record.get("id", f"{path.name}:{number}"))
+        yield MonoText(name, title, found, "\n".join(filter(None, lines)))

@@ -4,6 +4,7 @@ import gettext
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 from translate.storage.pypo import pofile
 
@@ -16,17 +17,20 @@ from parlata.text.tidy import tidy
 
 # Messages in which translators put their own names.
 CREDITS = {"translator-credits", "translator_credits", "Your names", "Your emails"}
+_CHARSET = re.compile(rb"(?<=Content-Type: text/plain; charset=)(?!CHARSET)[\w-]+")
 _SEVERAL = 7  # A count that takes a language's ordinary plural, and not its dual or its zero form.
 
 
 def read_catalogue(path: Path) -> pofile:
     # The parser takes the first line's ending for all, and drops what follows another.
     content = b"\n".join([*read_bytes(path).splitlines(), b""])
+    # It also reads every file as UTF-8, whatever the header says.
+    charset = declared[0].decode() if (declared := _CHARSET.search(content)) else "UTF-8"
     try:
-        catalogue = pofile.parsestring(content)
+        catalogue = pofile.parsestring(_CHARSET.sub(b"UTF-8", content, 1).decode(charset).encode())
         plural_rule(catalogue)
     except UnicodeDecodeError as error:
-        raise ParlataError(f"{path} is not UTF-8 text. Convert it with `msgconv -t UTF-8`.") from error
+        raise ParlataError(f"{path} is not {charset} text. Correct the charset in its header.") from error
     except (ValueError, LookupError) as error:
         raise ParlataError(f"{path} is not a sound PO file: {error}") from error
     if not (written := len(re.findall(rb"(?m)^\s*msgid[ \t\"]", content))):
@@ -41,13 +45,18 @@ def plural_rule(catalogue: pofile) -> Callable[[int], int]:
     return gettext.c2py((catalogue.getheaderplural()[1] or "n != 1").strip("; "))
 
 
+def plural_forms(message: Any) -> list[str]:
+    """A message with no plural has one."""
+    return list(map(str, getattr(message, "strings", [message or ""])))
+
+
 def read_pairs(path: Path, request: Request) -> Iterator[Entry]:
     catalogue = read_catalogue(path)
     header, form_for = catalogue.parseheader(), plural_rule(catalogue)
     # gettext's messages are in English unless the file says otherwise.
     side = source_side(path, header.get("X-Source-Language", "en"), header.get("Language", ""), request)
     for number, unit in enumerate((unit for unit in catalogue.units if not unit.isheader()), start=1):
-        sources, targets = (list(map(str, getattr(x, "strings", [x]))) for x in (unit.source, unit.target))
+        sources, targets = plural_forms(unit.source), plural_forms(unit.target)
         forms = {form_for(1): sources[0], form_for(_SEVERAL): sources[-1]} if sources[1:] else {0: sources[0]}
         for form, source in forms.items():
             target = targets[form] if form < len(targets) else ""

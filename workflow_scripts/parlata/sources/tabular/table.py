@@ -1,14 +1,12 @@
 """The pairs in a table."""
 
 from collections.abc import Iterator
-from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
 from parlata.errors import ParlataError, suggest
 from parlata.io.notes import Notes
 from parlata.sources.entries import Entry, Request
-from parlata.sources.mending import mended
 from parlata.sources.slips import in_step
 from parlata.sources.tabular.columns import SAMPLE_ROWS, Columns, ColumnsNotFound, find_columns, parse_number
 from parlata.sources.tabular.sheets import Row, read_sheets
@@ -19,7 +17,7 @@ def read_table(path: Path, request: Request) -> Iterator[Entry]:
     """The rows of every sheet that has both languages."""
     languages, layout, notes = request.languages, request.layout, request.notes
     names, refusals, found = [], [], False
-    for sheet, rows in read_sheets(path, partial(mended, notes=notes)):
+    for sheet, rows in read_sheets(path, request.clean):
         if layout.sheet is not None and sheet.casefold() != layout.sheet.casefold():
             names.append(sheet)
             continue
