@@ -171,3 +171,10 @@ def test_a_real_index_leads_to_its_pages():
     index = shared("data/wiki/enwiktionary-20150224-pages-articles-multistream-index.txt.bz2")
     titles = {"Dictionary", "Wiktionary:Welcome, newcomers"}
     assert {page.title for stream in find_streams(dump, index, titles) for page in stream.pages()} == titles
+
+
+def test_a_folder_that_lacks_a_part_is_refused(tmp_path):
+    [folder], _ = parts_in_a_folder(tmp_path)
+    (folder / "articles10.xml-p1p9.bz2").rename(folder / "articles10.xml-p20p29.bz2")
+    with pytest.raises(ParlataError, match=r"lacks the part of the dump between articles9\..* articles10\."):
+        pair(tmp_path, [folder], [])

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from multiprocessing import get_context
 from pathlib import Path
 from typing import TypeVar
@@ -51,6 +51,8 @@ class Wiki:
         self.parts = _expand(dump, _PART)
         if not self.parts:
             raise ParlataError(f"{dump[0]} holds no .xml file, compressed or not.")
+        for folder in filter(Path.is_dir, dump):
+            _check_none_is_missing(_expand([folder], _PART))
         self._indexes = _expand(indexes or [path for path in dump if path.is_dir()], _INDEX)
         first, *others = map(read_header, self.parts)
         for part, header in zip(self.parts[1:], others, strict=True):
@@ -91,6 +93,17 @@ def _expand(given: list[Path], name: re.Pattern[str]) -> list[Path]:
         return sorted(files, key=lambda file: [int(number) for number in re.findall(r"\d+", file.name)])
 
     return [file for path in given for file in (in_folder(path) if path.is_dir() else [path])]
+
+
+def _check_none_is_missing(parts: list[Path]) -> None:
+    """The names of a classic dump's parts give ranges of page ids, which leave no gap."""
+    ranges = [(part, found) for part in parts if (found := re.search(r"\.xml-p(\d+)p(\d+)", part.name))]
+    for (before, earlier), (part, later) in pairwise(ranges):
+        if int(later[1]) > int(earlier[2]) + 1:
+            raise ParlataError(
+                f"{part.parent} lacks the part of the dump between {before.name} and {part.name}. "
+                "Download it or, to read only some parts, list them in place of the folder."
+            )
 
 
 def _batches(pages: Iterator[RawPage]) -> Iterator[list[RawPage]]:
