@@ -1,6 +1,7 @@
 import json
 import re
 import textwrap
+from itertools import groupby
 
 import docx
 import pyarrow
@@ -18,7 +19,8 @@ from parlata.io.notes import Notes
 from parlata.io.tables import read_mono
 from parlata.sources.formats.kinds import format_of, reader
 from parlata.sources.monolingual import read_monolingual
-from parlata.sources.running_text import sentences_in
+from parlata.sources.paragraphs import Paragraph
+from parlata.sources.running_text import bilingual_sentences, sentences_in
 from parlata.sources.verses import with_common_bridges
 from support import shared
 
@@ -141,6 +143,73 @@ def test_a_soft_hyphen_inside_mojibake_is_part_of_a_letter(tmp_path):
 def test_a_translation_on_the_next_line_is_a_paragraph_of_its_own(tmp_path):
     found = paragraphs(tmp_path / "a.html", "<p>lu mari<br><i>the sea</i><br>Lu suli<br>Lu celu")
     assert [x.text for x in found] == ["lu mari", "the sea", "Lu suli", "Lu celu"]
+
+
+def test_a_line_end_in_the_source_is_no_space_in_chinese(tmp_path):
+    assert (
+        paragraphs(tmp_path / "a.md", "根据标\n准打包 Debian\n软件。")[0].text == "根据标准打包 Debian 软件。"
+    )
+
+
+CHINESE = "开发者根据本计划提供的标准打包已经存在的软件，就缺陷报告与上游开发者进行沟通。" * 6
+ITALIAN = " ".join(["La distribuzione nord-americana contiene molti programmi e ne riceve ancora."] * 9)
+
+
+@pytest.mark.parametrize(
+    ("prose", "wrapped"),
+    [
+        (CHINESE, "\n".join(textwrap.wrap(CHINESE, 35))),
+        (ITALIAN, textwrap.indent(textwrap.fill(ITALIAN, 30, break_on_hyphens=False), " " * 40)),
+        (ITALIAN, re.sub(r"(.{55,}?(?:distri|pro|an|nord))(?!e)-?", r"\1-\n", ITALIAN, flags=re.DOTALL)),
+    ],
+    ids=["no spaces", "indented", "hyphens"],
+)
+def test_wrapped_text_is_joined_as_it_was_written(tmp_path, prose, wrapped):
+    found = paragraphs(tmp_path / "a.txt", f"Titolo\n{'-' * 70}\n{wrapped}")
+    assert [x.text for x in found] == ["Titolo", prose]
+
+
+def flores(count):
+    sides = (shared(f"data/flores200/{code}_Latn.dev").read_text().splitlines() for code in ("ita", "eng"))
+    return list(zip(*sides, strict=True))[:count]
+
+
+@pytest.mark.parametrize(("name", "separator"), [("a.txt", "\t"), ("a.docx", " \t\t"), ("a.md", " / ")])
+def test_two_languages_in_one_paragraph_are_parted(tmp_path, name, separator):
+    rows, document = flores(20), docx.Document()
+    for row in rows:
+        document.add_paragraph(separator.join(row))
+    document.save(tmp_path / "a.docx")
+    found = paragraphs(tmp_path / name, None if "docx" in name else "\n\n".join(map(separator.join, rows)))
+    for side, sentences in enumerate(bilingual_sentences(found, ("ita", "eng"), None, name, Notes())):
+        by_row = [" ".join(x.text for x in row) for _, row in groupby(sentences, lambda x: x.number)]
+        assert by_row == [" ".join(row[side].split()) for row in rows]
+
+
+@pytest.mark.parametrize("leader", [0, 1])
+def test_languages_that_take_turns_are_numbered_alike_whichever_opens_the_document(leader):
+    preface, *rows = flores(25)
+    texts = [preface[1 - leader], *(row[side] for row in rows for side in (leader, 1 - leader))]
+    found = [Paragraph([text], ["1"], whole=True) for text in texts]
+    ours, theirs = (
+        {x.number: x.text for x in side}
+        for side in bilingual_sentences(found, ("ita", "eng"), None, "", Notes())
+    )
+    assert [(ours[turn], theirs[turn]) for turn in ours if turn] == rows
+
+
+def test_paragraphs_that_alternate_by_chance_get_no_turns():
+    rows = flores(50)
+    texts = [text for a, b in zip(rows[:25], rows[25:], strict=True) for text in (a[0], b[1])]
+    found = bilingual_sentences(
+        [Paragraph([text], ["1"]) for text in texts], ("ita", "eng"), None, "", Notes()
+    )
+    assert all(found) and not any(x.number for side in found for x in side)
+
+
+def test_a_stanza_is_one_paragraph_of_verse(tmp_path):
+    found = sentences_in(paragraphs(tmp_path / "a.html", "<p>Lu mari<br>Lu suli.<p>Lu celu"), "scn")
+    assert [(x.opens_paragraph, x.verse) for x in found] == [(True, True), (False, False), (True, False)]
 
 
 CUES = [

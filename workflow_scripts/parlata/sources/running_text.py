@@ -6,12 +6,13 @@ from itertools import pairwise
 from parlata.io.notes import Notes
 from parlata.sources.bitext import Sentence, placed
 from parlata.sources.paragraphs import Paragraph
+from parlata.sources.side_by_side import in_columns, shared_numbers
 from parlata.sources.sides import guess_warning, sides
-from parlata.text.sentences import split_sentences
+from parlata.text.sentences import ends_sentence, split_sentences
 
 
 def sentences_in(paragraphs: Iterable[Paragraph], language: str) -> Iterator[Sentence]:
-    section = 0
+    section, block = 0, None
     for paragraph in paragraphs:
         section += paragraph.heading
         text = paragraph.text
@@ -21,13 +22,21 @@ def sentences_in(paragraphs: Iterable[Paragraph], language: str) -> Iterator[Sen
             start = text.index(sentence.text, end)
             end = start + len(sentence.text)
             times = _share(paragraph.times, start / len(text), end / len(text)) if paragraph.times else None
-            yield sentence._replace(section=section, number=paragraph.number, times=times)
+            yield sentence._replace(
+                opens_paragraph=sentence.opens_paragraph and paragraph.locations[0] != block,
+                section=section,
+                verse=paragraph.is_line and not ends_sentence(sentence.text),
+                number=paragraph.number,
+                times=times,
+            )
+        block = paragraph.locations[0] if paragraph.is_line else None
 
 
 def bilingual_sentences(
     paragraphs: list[Paragraph], languages: Sequence[str], first: str | None, name: str, notes: Notes
 ) -> list[list[Sentence]]:
-    """Each language's sentences. A table's row that holds both numbers them, as a verse would."""
+    """Each language's sentences."""
+    paragraphs = in_columns(paragraphs)
     found = sides(
         [paragraph.text for paragraph in paragraphs],
         languages,
@@ -36,17 +45,14 @@ def bilingual_sentences(
         joints=[None, *((a.column, a.look, b.column, b.look, b.heading) for a, b in pairwise(paragraphs))],
         first=first,
     )
-    streams = [[x for x, side in zip(paragraphs, found, strict=True) if side == own] for own in (0, 1)]
+    numbers = zip(paragraphs, shared_numbers(paragraphs, found), strict=True)
+    numbered = [x._replace(number=x.number or number) for x, number in numbers]
+    streams = [[x for x, side in zip(numbered, found, strict=True) if side == own] for own in (0, 1)]
     if None in found:
         notes.count("parts left out", "third language", found.count(None))
     if all(streams) and not first:
         notes.warnings += guess_warning(name, languages, streams[0][0].text)
-    rows = {x.row for x in streams[0] if x.row} & {x.row for x in streams[1]}
-    numbered = (
-        (x._replace(number=f"row {x.row}") if x.row in rows and not x.number else x for x in stream)
-        for stream in streams
-    )
-    return [list(sentences_in(stream, code)) for stream, code in zip(numbered, languages, strict=True)]
+    return [list(sentences_in(stream, code)) for stream, code in zip(streams, languages, strict=True)]
 
 
 def _share(times: tuple[float, float], start: float, end: float) -> tuple[float, float]:

@@ -18,7 +18,7 @@ _PARTS = {
     "tc": Part(Role.CELL),
     "br": Part(Role.BREAK),
     "cr": Part(Role.BREAK),
-    "tab": Part(Role.SPACE),
+    "tab": Part(text="\t"),
     "noBreakHyphen": Part(text="-"),
     "footnoteReference": Part(Role.SKIP, lost_as="notes"),
     "endnoteReference": Part(Role.SKIP, lost_as="notes"),

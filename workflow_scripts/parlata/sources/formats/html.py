@@ -61,7 +61,8 @@ def decoded(content: bytes, where: object) -> str:
 
 def parse_html(text: str, where: object) -> Any:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    root = etree.fromstring(_SELF_CLOSED.sub(r"<\1\2></\1>", text).encode() or b" ", parser)
+    text = _SELF_CLOSED.sub(r"<\1\2></\1>", text).replace("\t", " ")  # A browser shows no tab.
+    root = etree.fromstring(text.encode() or b" ", parser)
     # The parser recovers from anything, and past its limits it does so by dropping the rest of the page.
     if any(error.type_name in ("ERR_RESOURCE_LIMIT", "ERR_INTERNAL_ERROR") for error in parser.error_log):
         raise ParlataError(f"{where} nests more than 2,048 elements deep, which is the limit.")

@@ -7,17 +7,20 @@ from enum import Enum, auto
 from itertools import count
 from typing import Any, NamedTuple
 
+import regex
 from lxml import etree
 
 from parlata.io.notes import Notes
 from parlata.sources.mending import mended
-from parlata.sources.paragraphs import Paragraph
+from parlata.sources.paragraphs import Paragraph, tabs_in
 from parlata.text.sentences import ends_sentence
 from parlata.text.tidy import tidy
 
 _NUMBER = re.compile(r"\s*[\[(]?(\d{1,3}(?:[:.]\d{1,3})?(?:[-–]\d{1,3})?)[\]).]?\s*")
 # What a raised number follows when it is a power or an ordinal's ending, as in km² and 10³.
 _BASE = re.compile(r"(?:\d|\b[^\W\d]{1,2})$")
+# The end of a line in the source is no space between Chinese or Japanese characters.
+_SOURCE_LINE_END = regex.compile(r"(?V1)(?<=([[\p{ea=W}\p{ea=F}]--\p{Hangul}]))[ \t]*+\r?\n\s*+(?=(?1))")
 _SOFT_HYPHEN = "\xad"
 _RAISED_DIGITS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -29,7 +32,6 @@ class Role(Enum):
     ROW = auto()
     CELL = auto()
     BREAK = auto()
-    SPACE = auto()
     RAISED = auto()  # If it holds a number, that is a verse's or a footnote's.
     SKIP = auto()
 
@@ -105,8 +107,6 @@ class TreeReader:
                 rows[-1][1] += 1
             elif part.role is Role.BREAK:
                 lines.append(new_line())
-            elif part.role is Role.SPACE:
-                add(" ")
             if part.role is Role.SKIP:
                 walk.skip_subtree()
                 if part.lost_as:
@@ -132,7 +132,8 @@ class TreeReader:
         """A line break ends a paragraph, unless the sentence plainly runs on in the same look."""
         found: list[Paragraph] = []
         for line in lines:
-            if not (text := tidy(mended(line.text, self._notes).replace(_SOFT_HYPHEN, ""))):
+            raw = line.text if line.text.isascii() else _SOURCE_LINE_END.sub("", line.text)
+            if not (text := tidy(mended(raw, self._notes).replace(_SOFT_HYPHEN, ""))):
                 continue
             look = max(line.runs, key=lambda run: len(run[0].strip()))[1]
             last = found[-1] if found else None
@@ -141,7 +142,6 @@ class TreeReader:
                 last.locations.append(last.locations[0])
             else:
                 location = last.locations[0] if last else str(next(self._numbers))
-                found.append(
-                    Paragraph([text], [location], look, line.heading, line.number, line.row, line.column)
-                )
-        return iter(found)
+                place = line.heading, line.number, line.row, line.column
+                found.append(Paragraph([text], [location], look, *place, tabs=tabs_in(raw)))
+        return (paragraph._replace(is_line=len(found) > 1) for paragraph in found)
