@@ -8,7 +8,9 @@ from unittest import mock
 
 import sentencepiece
 import torch
+from safetensors.torch import load_file, save_file
 from sentencepiece import sentencepiece_model_pb2
+from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors
 from transformers import (
     M2M100Config,
     M2M100ForConditionalGeneration,
@@ -23,6 +25,7 @@ from transformers.models.nllb.tokenization_nllb import FAIRSEQ_LANGUAGE_CODES
 from parlata.config.bases import Pretrained
 from parlata.config.recipes import Stage
 from parlata.fetch.hub import download_base
+from parlata.io.files import read_json, write_json
 from parlata.io.tables import Pair, write_pairs
 from parlata.models.data.datasets import DataEntry
 from parlata.models.data.schedule import Dataset, Schedule
@@ -122,26 +125,51 @@ def _pretrain(model, tokenizer, steps):
     model.cpu()
 
 
-def t5(folder, prefixes=()):
-    """Untrained, with an output layer of its own like MADLAD-400's, and its `<2xx>` tokens if asked."""
-    learned = _pieces("unigram")
-    pieces = [(name, 0.0) for name in ("<pad>", "</s>", "<unk>", *prefixes)]
-    pieces += [(piece.piece, piece.score) for piece in learned.pieces[3:]]
-    tokenizer = T5Tokenizer(pieces, extra_ids=0)
-    tokenizer.save_pretrained(folder)
+def t5(folder):
+    """Untrained, in the order of T5's tokens, and with an output layer of its own like Flan-T5's."""
+    T5Tokenizer(_unigrams("<pad>", "</s>", "<unk>"), extra_ids=0).save_pretrained(folder)
+    _t5_model(folder, pad_token_id=0, eos_token_id=1)
+    return folder
+
+
+def madlad(folder, codes=("en", "it", "oc", "lij", "lmo", "scn")):
+    """Untrained, with MADLAD-400's order of tokens. It pads with `<s>`, and starts to decode with `<unk>`."""
+    special = {"unk_token": "<unk>", "pad_token": "<s>", "eos_token": "</s>"}
+    pieces = _unigrams(*special.values(), "\n", *(f"<2{code}>" for code in codes))
+    tokenizer = Tokenizer(models.Unigram(pieces, unk_id=0))
+    tokenizer.add_special_tokens([*special.values()])
+    tokenizer.pre_tokenizer, tokenizer.decoder = pre_tokenizers.Metaspace(), decoders.Metaspace()
+    tokenizer.post_processor = processors.TemplateProcessing(single="$A </s>", special_tokens=[("</s>", 2)])
+    tokenizer.save(str(folder / "tokenizer.json"))
+    settings = {"tokenizer_class": "T5Tokenizer", "extra_ids": 0, "additional_special_tokens": []}
+    write_json(folder / "tokenizer_config.json", settings | special)
+    _t5_model(folder, pad_token_id=1, eos_token_id=2)
+    # The published file has its embeddings under this name alone.
+    weights = load_file(folder / "model.safetensors")
+    weights["decoder.embed_tokens.weight"] = weights.pop("shared.weight")
+    save_file(weights, folder / "model.safetensors", {"format": "pt"})
+    return folder
+
+
+def _unigrams(*first):
+    learned = _pieces("unigram").pieces[3:]
+    return [(name, 0.0) for name in first] + [(piece.piece, piece.score) for piece in learned]
+
+
+def _t5_model(folder, **token_ids):
     torch.manual_seed(0)
     shape = {"d_model": 32, "d_kv": 16, "d_ff": 48, "num_layers": 2, "num_heads": 2}
     config = T5Config(
-        vocab_size=len(pieces) + 1,
+        vocab_size=len(read_json(folder / "tokenizer.json")["model"]["vocab"]) + 1,
         feed_forward_proj="gated-gelu",
         tie_word_embeddings=False,
         decoder_start_token_id=0,
         **shape,
+        **token_ids,
     )
     model = T5ForConditionalGeneration(config)
     model.lm_head.weight = torch.nn.Parameter(torch.randn_like(model.lm_head.weight) / 4)
     model.save_pretrained(folder)
-    return folder
 
 
 class Project:

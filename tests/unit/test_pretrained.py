@@ -3,12 +3,13 @@
 import pytest
 import torch
 from sacrebleu import CHRF
+from safetensors.torch import load_file
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 import tiny_models
 from parlata.config.recipes import Stage
 from parlata.errors import ParlataError
-from parlata.io.files import read_json
+from parlata.io.files import read_json, write_json
 from parlata.io.tables import Pair
 from parlata.models import train, trainer
 from parlata.models.decoder import Decoder
@@ -33,8 +34,7 @@ def nllb(tmp_path_factory):
 def base(request, tmp_path_factory):
     if request.param == "nllb":
         return request.getfixturevalue("nllb")
-    codes = ("en", "it", "oc", "lij", "lmo", "scn") if request.param == "madlad" else ()
-    return tiny_models.t5(tmp_path_factory.mktemp("t5"), [f"<2{code}>" for code in codes])
+    return getattr(tiny_models, request.param)(tmp_path_factory.mktemp(request.param))
 
 
 def examples(folder, made=UNSEEN, direction=INTO):
@@ -86,12 +86,49 @@ def test_lacking_characters_are_added_inside_words_and_old_logits_stay(base, tmp
     assert before.get_vocab().items() < after.get_vocab().items()
     assert {"ḍ", "Ḍ", "ë", "«", "“"} <= {*read_json(folder / "training.json")["added_characters"]}
     for text in ODD_TEXTS:
-        assert before.unk_token_id in before(text).input_ids
+        assert before.decode(before(text).input_ids, skip_special_tokens=True) != text
         assert after.decode(after(text).input_ids, skip_special_tokens=True) == text
     inputs = before("volpe fiamma", text_target="wolf fire", return_tensors="pt")
     old, new = (AutoModelForSeq2SeqLM.from_pretrained(path)(**inputs).logits for path in (base, folder))
     assert new.shape[-1] > old.shape[-1]
     assert torch.allclose(old[..., : len(before)], new[..., : len(before)], atol=1e-5)
+
+
+def test_only_the_end_of_a_text_is_read_as_its_end(base, tmp_path):
+    """In our own encoding, in the tokenizer that goes out with the model, and in CTranslate2's settings."""
+    folder = Project(tmp_path, base).finish()
+    vocabulary, tokenizer = Vocabulary.of_folder(folder), AutoTokenizer.from_pretrained(folder)
+    assert vocabulary.lacking(["volpe Ж"], "ita") == {"Ж": 1}
+    (example,) = examples(folder, [Pair("volpe Ж", "a <s>b</s> <pad> <unk>")])
+    for ids in (example.source, tokenizer("volpe Ж").input_ids):
+        assert vocabulary.tokens(ids)[-2:] == ["<unk>", "</s>"]
+    assert vocabulary.decode(vocabulary.tokens(example.target)) == "a <s>b</s> <pad> <unk>"
+
+    config, converted = read_json(folder / "config.json"), read_json(folder / "ctranslate2/config.json")
+    ids = config["eos_token_id"], config["decoder_start_token_id"], vocabulary.unknown
+    assert vocabulary.tokens(ids) == [converted[f"{name}_token"] for name in ("eos", "decoder_start", "unk")]
+    assert config["eos_token_id"] == example.source[-1]
+
+
+def test_madlad_keeps_its_embeddings_and_an_earlier_releases_model_reads_unknown_characters(tmp_path):
+    base = tiny_models.madlad(tmp_path)
+    folder = Project(tmp_path / "project", base).finish()
+    published = load_file(base / "model.safetensors")["decoder.embed_tokens.weight"][:-1]
+    model = AutoModelForSeq2SeqLM.from_pretrained(folder)
+    for stack in (model.encoder, model.decoder):
+        assert torch.equal(stack.embed_tokens.weight[: len(published)], published)
+
+    saved = read_json(folder / "tokenizer.json")
+    saved["model"]["unk_id"] = 2
+    write_json(folder / "tokenizer.json", saved)
+    assert Vocabulary.of_folder(folder).lacking(["Ж"], "ita") == {"Ж": 1}
+
+
+def test_a_base_whose_config_and_tokenizer_disagree_on_the_end_is_refused(tmp_path):
+    base = tiny_models.madlad(tmp_path)
+    write_json(base / "config.json", read_json(base / "config.json") | {"eos_token_id": 1})
+    with pytest.raises(ParlataError, match="eos_token_id, 1"):
+        Project(tmp_path / "project", base)
 
 
 @pytest.mark.parametrize(
@@ -201,7 +238,8 @@ def test_the_live_reloaded_merged_and_converted_models_agree(base, tmp_path, mon
     tokenizer = AutoTokenizer.from_pretrained(folder)
     for example, ours in zip(batch[:5], decoder.translate(SOURCES[:5], INTO, 1), strict=True):
         forced = {"forced_bos_token_id": example.target[0]} if merged.config.model_type == "m2m_100" else {}
-        ids = merged.generate(torch.tensor([example.source]), max_new_tokens=12, min_new_tokens=2, **forced)
+        limits = {"max_new_tokens": 12, "min_new_tokens": 1 + len(forced)}
+        ids = merged.generate(torch.tensor([example.source]), **limits, **forced)
         assert ours.startswith(tokenizer.decode(ids[0], skip_special_tokens=True).strip())
 
 

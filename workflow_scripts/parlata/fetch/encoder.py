@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from ctranslate2.converters import TransformersConverter
 from sentence_transformers import SentenceTransformer
+from torch.nn import Module
 
 from parlata.errors import ParlataError
 from parlata.fetch.hub import locate
@@ -41,7 +42,7 @@ def prepare_encoder(model: str, folder: Path) -> None:
     log.info("Prepared %s at revision %s, to run as %s on a CPU", model, revision, description["runtime"])
 
 
-def _save_tokens(stock: Any, folder: Path) -> None:
+def _save_tokens(stock: SentenceTransformer, folder: Path) -> None:
     """Each token's input vector, centred, as bytes: the aligner's first pass compares words by these."""
     tokenizer = stock[0].tokenizer.backend_tokenizer
     tokenizer.no_padding()
@@ -58,7 +59,7 @@ def _save_tokens(stock: Any, folder: Path) -> None:
     saved.flush()
 
 
-def _is_convertible(stock: Any) -> bool:
+def _is_convertible(stock: SentenceTransformer) -> bool:
     """Whether the int8 path does all that the model does. Any other model runs as published."""
     kinds = [type(module).__name__ for module in stock]
     return (
@@ -72,15 +73,15 @@ def _is_convertible(stock: Any) -> bool:
     )
 
 
-def _dense_layers(stock: Any) -> list[Any]:
+def _dense_layers(stock: SentenceTransformer) -> list[Module]:
     return [module for module in stock if type(module).__name__ == "Dense"]
 
 
-def _activation(layer: Any) -> str:
+def _activation(layer: Module) -> str:
     return type(layer.activation_function).__name__
 
 
-def _quantise(stock: Any, original: Path, folder: Path) -> dict[str, Any]:
+def _quantise(stock: SentenceTransformer, original: Path, folder: Path) -> dict[str, Any]:
     TransformersConverter(str(original)).convert(str(folder / "int8"), quantization="int8")
     dense = _dense_layers(stock)
     weights = {

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer
+from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer, PreTrainedModel, TokenizersBackend
 
 from parlata.errors import ParlataError
 from parlata.io.files import read_json, write_json
-from parlata.models.vocabulary import Conventions, name_in, prefix_for
+from parlata.models.vocabulary import END, UNKNOWN, Conventions, mend_unknown_id, name_in, prefix_for
 from parlata.text.languages import language
 
 log = logging.getLogger(__name__)
@@ -74,7 +74,8 @@ def extend_tokenizer(
 
     tokenizer.save_pretrained(folder)
     _append_pieces(folder / "tokenizer.json", known, [*tokens, *missing])
-    tokenizer = AutoTokenizer.from_pretrained(folder)
+    # T5's own class would undo `mend_unknown_id`, here and for whoever loads the finished model.
+    tokenizer = (TokenizersBackend if is_t5 else AutoTokenizer).from_pretrained(folder)
     if not is_t5:
         tokenizer.add_special_tokens({"extra_special_tokens": [*tokens]}, replace_extra_special_tokens=False)
     tokenizer.save_pretrained(folder)
@@ -88,7 +89,7 @@ def extend_tokenizer(
     }
 
 
-def load_extended(base: Path, record: dict[str, Any]) -> tuple[Any, slice]:
+def load_extended(base: Path, record: dict[str, Any]) -> tuple[PreTrainedModel, slice]:
     """The model with a row for each added token, and where those rows are."""
     model = AutoModelForSeq2SeqLM.from_pretrained(base, dtype=torch.float32)
     # NLLB's settings for generating would cut long outputs short.
@@ -109,7 +110,7 @@ def load_extended(base: Path, record: dict[str, Any]) -> tuple[Any, slice]:
     return model, added
 
 
-def _open(base: Path) -> tuple[Any, bool]:
+def _open(base: Path) -> tuple[TokenizersBackend, bool]:
     try:
         config = AutoConfig.from_pretrained(base)
         tokenizer = AutoTokenizer.from_pretrained(base)
@@ -118,6 +119,13 @@ def _open(base: Path) -> tuple[Any, bool]:
     is_nllb = config.model_type == "m2m_100"
     if not (is_nllb or config.model_type == "t5") or not hasattr(tokenizer, "backend_tokenizer"):
         raise ParlataError(f"{base} is a '{config.model_type}' model, and neither NLLB nor T5.")
+    found = tokenizer.eos_token, tokenizer.eos_token_id, tokenizer.unk_token
+    if found != (END, config.eos_token_id, UNKNOWN):
+        raise ParlataError(
+            f"The tokenizer in {base} must have {UNKNOWN}, and end a text with {END} at the config's "
+            f"eos_token_id, {config.eos_token_id}. It has {tokenizer.unk_token}, and {tokenizer.eos_token} "
+            f"at {tokenizer.eos_token_id}."
+        )
     return tokenizer, not is_nllb
 
 
@@ -159,4 +167,5 @@ def _append_pieces(path: Path, known: dict[str, int], pieces: list[str]) -> None
         saved["model"]["vocab"] = {piece: number for number, piece in enumerate(ordered)}
     else:
         vocabulary += ([piece, 0.0] for piece in ordered[len(vocabulary) :])
+        mend_unknown_id(saved["model"])
     write_json(path, saved)

@@ -19,10 +19,11 @@ from parlata.models.store.stages import RECORD as RECORD
 from parlata.text.languages import language
 from parlata.text.spelling import Space, respell
 
+END, UNKNOWN = "</s>", "<unk>"  # Their ids differ: MADLAD-400 has `<unk>` where T5 has `<pad>`.
+_CONTROLS = ("<s>", "<pad>", END, UNKNOWN)
 UNLINKED = -100
-WordLink = tuple[
-    int, int, int, int
-]  # Where a word starts and ends in the source, and its partner in the target.
+# Where a word starts and ends in the source, and its partner in the target.
+WordLink = tuple[int, int, int, int]
 
 
 class TextPair(NamedTuple):
@@ -69,9 +70,9 @@ def name_in(prefix: str, code: str) -> str:
 class Vocabulary:
     def __init__(self, serialised: str, conventions: Conventions, lemmas: Lemmas | None = None) -> None:
         self.conventions, self.lemmas = conventions, lemmas
-        self._serialised = serialised
+        self._serialised = _with_controls_apart(serialised) if conventions.prefix else serialised
         self._tokenizer = self._load()
-        self.end, self.unknown = map(self._tokenizer.token_to_id, ("</s>", "<unk>"))
+        self.end, self.unknown = map(self._tokenizer.token_to_id, (END, UNKNOWN))
         self._openings: dict[Languages, tuple[list[int], list[int]]] = {}
 
     @classmethod
@@ -169,8 +170,23 @@ class Vocabulary:
         """The library's own BPE-dropout cannot be seeded, so a run could be neither repeated nor resumed."""
         tokenizer, whole = self._spare
         merges = [tuple(merge) for merge in whole["merges"] if rng.random() >= share]
-        tokenizer.model = models.BPE(whole["vocab"], merges, unk_token="<unk>")
+        tokenizer.model = models.BPE(whole["vocab"], merges, unk_token=UNKNOWN)
         return tokenizer
+
+
+def mend_unknown_id(model: dict[str, Any]) -> None:
+    """transformers writes 2 for every T5's unknown piece, and in MADLAD-400 that is the end of the text."""
+    model["unk_id"] = [piece for piece, _ in model["vocab"]].index(UNKNOWN)
+
+
+def _with_controls_apart(serialised: str) -> str:
+    """A T5's tokenizer that reads no text as a control token, as a unigram model does with their names."""
+    saved = json.loads(serialised)
+    mend_unknown_id(saved["model"])  # Release 0.3.0 kept the wrong one.
+    for entry in saved["model"]["vocab"]:
+        if entry[0] in _CONTROLS:
+            entry[1] = -1000.0  # Its log-probability, far below that of its characters one by one.
+    return json.dumps(saved)
 
 
 def _token_links(links: Sequence[WordLink], source: Any, target: Any) -> dict[int, int]:
