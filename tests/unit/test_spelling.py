@@ -13,7 +13,10 @@ from parlata.text.spelling import respell, spaces
 from parlata.text.spelling_rules import rules_of
 from support import shared
 
-# Rows of the paper's tokenizer that are plainly wrong, with what they should be. docs/spelling.md says why.
+# Rows of the paper's tokenizer that are plainly wrong, with what they should be.
+# Its port misses every second repeated form (101, 148), does not expand cî and ccî (134, 135), leaves
+# capitals such as Ḍ and Œ (238, 278, eng 47), does not see decomposed accents (296), and reads dò as
+# di lu (300).
 WRONG_ROWS = {
     "scn": {
         101: "d' un d' un d' un",
@@ -50,7 +53,7 @@ def one(text, language, space):
         ("Cc’è me’ frati ca ’un veni.", "C’è mè frati ca nun veni."),
         ("'Un sacciu cu' fu.", "Nun sacciu cui fu."),
         ("E' tardu, ch'aspetti?", "È tardu, chi aspetti?"),
-        ("Bella jurnata pri li çiuri d'oi.", "Bedda jurnata pi li ciuri d'oggi."),
+        ("Pinsau: bella jurnata pri li çiuri d'oi.", "Pinzau: bedda jurnata pi li ciuri d'oggi."),
         ("Li  picciotti\nsu' ccà ", "Li  picciotti\nsunnu ccà "),
         (unicodedata.normalize("NFD", "cchiù"), "chiù"),
     ],
@@ -74,6 +77,11 @@ def test_std_respells_and_keeps_capitals_apostrophes_and_spacing(text, standard)
         "Lu chiamaru 'un veru amicu' e dissi 'veni cu me'.",
         "Lu titulu è ‘un jornu pi me’.",
         'Lu prunomu "iu" è anticu.',
+        "Bella affirmàu ca lu libbru è sò. Pensa dissi di no.",
+        "Usamu e, o, non, se e ogni; cchiù: più.",
+        "La palora picchì significa pirchì.",
+        "Venere non ha satelliti naturali.",
+        "Il nome di Gesù non è Emmanuele, se non addirittura Maria.",
         "Manciau cu' la furchetta e si nni iu.",
     ],
 )
@@ -99,7 +107,7 @@ def test_std_hardly_touches_real_text_in_other_languages():
         line for code in ("ita", "fra") for line in read_lines(shared(f"data/flores200/{code}_Latn.dev"))
     ]
     assert sum(" non " in text for text in texts) > 100
-    assert sum(old != new for old, new in zip(texts, respell(texts, "scn", "std"), strict=True)) <= 2
+    assert sum(old != new for old, new in zip(texts, respell(texts, "scn", "std"), strict=True)) == 0
 
 
 def test_full_adds_expansions_and_drops_accents():

@@ -1,9 +1,11 @@
-# The steps are described in docs/spelling.md. No native speaker has checked these rules.
+# The steps are described in config/README.md. No native speaker has checked these rules.
 
 # What `standardise` must leave alone, and how it tells Sicilian from a quotation.
 guards:
   keep:
-    - (?:EU|PRI|PIR|CCI|Belli)\b
+    - (?:EU|PRI|PIR|CCI|Bell[aiu]|Pensa)\b  # Acronyms, and surnames that may open a sentence.
+    # A word that is spoken of.
+    - (?<=(?i:\b(?:pa(?:lor|rol)a|tèrmini|termini|pr[ou]n[ou]mu|avverbiu|cungiunzioni)) )[\w']+(?:[,.;:)]| (?:signìfica|significa|voli diri)\b)
     - Io (?:è|e')(?!\w)  # Jupiter's moon.
     - (?i)'un po'|(?<='un )po'  # "Cannot", or "a little" in quotation marks.
     - (?i)non(?<=\bqua non)|non grat[ao]\b
@@ -17,12 +19,14 @@ guards:
     - (?i)su'(?<=\b(?:[ij][ou]|eu) (?:n[ou]n )?su')|su' \w+[ai]t?u\b  # "I am", and si lu.
     - (?<=\w')[âêô]  # Half of a contraction that the tables lack.
   own_words:
-    - '\w{2,}[uù]|\w*(?:dd[aiu]|ḍ|[âêîôû])\w*|ç\w+'
+    - '\w{2,}[uù]|\w*(?:(?<!^a)dd[aiu]|ḍ|[âêîôû])\w*|ç\w+'
     - lu|cu|ca|pi|ppi|nun|nn?[ia]|ntr?a|jo|cc[aài]|cc'.+|p(?:ic|ir)chì|[ae]vi|sempri
   foreign_words:
     # Hardly a Sicilian word ends in an unstressed o or e, or in a consonant.
     - (?!(?:non|pir|n?un|unn|in|ed|ad|io|no|[mtsv][eo]|po)$)\p{Ll}{2,}[oeb-df-hk-np-tv-z]
     - (?i)il|the|che|della|nella|alla|più|perché|gli|questa|sei|hai|ho|de|et
+  shared_words:
+    - non|io|po'|bell(?:[ai]|issim[ai])|pens\w+
   clipped_words:
     - "'(?:[uaioeâêô]|n[aui]?|[nm][b-df-hj-np-tv-z]\\w*|s[st][uai])"
     - (?:du|fa|va|vo|di|de|da|ne|sta|a|i|o|u)'
@@ -70,7 +74,9 @@ full:
         atâ: aviti a
   - strip_accents: àèìòùáéíóúâêîôûãõ
 
-# The Napizia tokenizer as the Sicilian paper ran it. Its guesses are kept, since they define the scores.
+# The Napizia tokenizer as the Sicilian paper ran it. Its guesses are kept, since they define the scores:
+# ê dinari is read as a verb, De Roberto becomes di li roberto, a capital Ô or Â is not expanded, and the
+# word after an apostrophe escapes the tables. There is no detokenizer.
 tokenized:
   - lowercase_except: ÂÊÎÔÛ
   - words: {"po'": po, "vo'": vo, "me'": me, "to'": to, "so'": so}

@@ -96,6 +96,8 @@ class Guards(Settings):
     """Whole words which show that a clause is in the language."""
     foreign_words: tuple[Pattern, ...] = ()
     """Whole words which show that it is not."""
+    shared_words: tuple[Pattern, ...] = ()
+    """Words that a neighbouring language spells alike. They are respelled only among `own_words`."""
     clipped_words: tuple[Pattern, ...] = ()
     """Words whose first or last apostrophe is no quotation mark."""
 

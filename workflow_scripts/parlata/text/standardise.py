@@ -22,7 +22,8 @@ _SENTENCE_START = regex.compile(
     rf"""(?r)(?:^|(?:[!?…:]|(?<!\b\p{{Lu}}\p{{Ll}}{{0,3}})\.)["'”»)]*\s|(?<!\S)["“„«–—―]){_OPENERS}*$"""
 )
 _CAPITAL_NEXT = regex.compile(r"\s+\p{Lu}")
-_CITED = regex.compile(r"""(?<=["'“«(\[])\w+["'”»)\]]""")
+# A word by itself in quotation marks, or as an item of a list or a glossary.
+_CITED = regex.compile(r"""(?<=["'“«(\[])\w+["'”»)\]]|(?<=[,;:=] )[\w']+ ?[,;:=]""")
 _EDGE_APOSTROPHE = regex.compile(r"(?P<opens>(?<![\w.,;!?…])'\w*)|(?:\b\w+|[.,;!?…])'(?!\w)")
 _CLAUSE_BEFORE = regex.compile(r"(?r)[\w\s'-]{0,60}$")
 _CLAUSE_AFTER = regex.compile(r"[\w\s'-]{0,60}")
@@ -49,6 +50,7 @@ class Standardiser:
         self._keep = regex.compile(_any_of(guards.keep))
         self._is_own = regex.compile(_any_of(guards.own_words)).fullmatch
         self._is_foreign = regex.compile(_any_of(guards.foreign_words)).fullmatch
+        self._is_shared = regex.compile(_any_of(guards.shared_words)).fullmatch
         self._is_clipped = regex.compile(_any_of([*marked, *guards.clipped_words])).fullmatch
         self._vote = Memo(self._vote_of).__getitem__
         self._may_change = Memo(self._holds_a_variant).__getitem__
@@ -141,8 +143,16 @@ class Standardiser:
         before = _CLAUSE_BEFORE.match(word.string, 0, word.start())[0].split()[::-1]
         after = _CLAUSE_AFTER.match(word.string, word.end())[0].split()
         sides = (before[:_NEIGHBOURS], after[:_NEIGHBOURS])
-        near = sum(self._vote(other) / far for side in sides for far, other in enumerate(side, 1))
-        return (near or sum(map(self._vote, word.string.split()))) < 0
+        chunks = word.string.split()
+
+        def vote(chunk: str) -> int:
+            """A name such as Gesù only looks like one of the language's own words."""
+            found = self._vote(chunk)
+            return 0 if found > 0 and chunk.istitle() and chunk not in chunks[0] else found
+
+        near = sum(vote(other) / far for side in sides for far, other in enumerate(side, 1))
+        votes = near or sum(map(vote, chunks))
+        return votes <= 0 if self._is_shared(word[0].lower()) else votes < 0
 
     def _vote_of(self, chunk: str) -> int:
         words = LETTERS.findall(chunk.lower() if chunk.isupper() else chunk)
