@@ -2,6 +2,7 @@
 
 import json
 
+import pyarrow.parquet
 import pytest
 
 import invented
@@ -66,6 +67,13 @@ def test_seen_lines_are_found_however_they_were_written(table, tmp_path):
     write_lines(tmp_path / "b.jsonl", [json.dumps({"translation": {"duo": PAIRS[4].partner_text}})])
     find_seen([tmp_path / "a.txt", tmp_path / "b.jsonl"], table, invented.LANGUAGES, tmp_path / "seen")
     assert [row["line"] for row in read_table(tmp_path / "seen")] == ["1", "2", "3", "5", "6"]
+    write_lines(tmp_path / "c.json", [json.dumps([{"text": f"Altru.\n{PAIRS[3].text}"}], indent=1)])
+    pyarrow.parquet.write_table(pyarrow.table({"x": [PAIRS[4].text]}), tmp_path / "d.parquet")
+    find_seen([tmp_path / "c.json", tmp_path / "d.parquet"], table, invented.LANGUAGES, tmp_path / "seen")
+    assert [row["line"] for row in read_table(tmp_path / "seen")] == ["4", "5"]
+    write_lines(tmp_path / "a.tmx", ["<tmx/>"])
+    with pytest.raises(ParlataError, match=r"a\.tmx is in a format \(TMX\) that is not read here"):
+        find_seen([tmp_path / "a.tmx"], table, invented.LANGUAGES, tmp_path / "seen")
     write_lines(tmp_path / "a.txt", [""])
     with pytest.raises(ParlataError, match=r"a\.txt has no text"):
         find_seen([tmp_path / "a.txt"], table, invented.LANGUAGES, tmp_path / "seen")

@@ -1,19 +1,21 @@
 """Bring in another system's translations, and find the test lines that it was trained on."""
 
-import json
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
-from typing import Any
 
+from parlata.config.formats import PLAIN_TEXT, Holds, format_named, formats_holding
 from parlata.corpus.guard import Guard
 from parlata.errors import ParlataError
 from parlata.evaluate.outside import read_columns, read_outputs
 from parlata.io.files import plain_suffix, read_lines, write_lines
 from parlata.io.tables import Languages, read_sources, read_versions, write_table
 from parlata.runtime.progress import progress
+from parlata.sources.formats.kinds import format_of
 from parlata.sources.tabular.sheets import read_sheets
 from parlata.text.tidy import tidy
+
+_TABLES = formats_holding(Holds.ROWS)
 
 
 def import_translations(
@@ -22,7 +24,7 @@ def import_translations(
     sources = read_sources(table, direction)
     if column:
         lines = [cell for _, cell in read_columns(file, [column], sources)[column]]
-    elif plain_suffix(file) in (".csv", ".tsv", ".xlsx"):
+    elif format_named(file) in _TABLES:
         raise ParlataError(f"{file} is a table. Name the 'column' that holds the translations.")
     else:
         lines = read_outputs(file, table, len(sources))
@@ -55,20 +57,10 @@ def find_seen(trained_on: list[Path], table: Path, direction: Languages, seen: P
 
 
 def _texts(path: Path) -> Iterator[str]:
-    suffix = plain_suffix(path)
-    if suffix in (".csv", ".xlsx"):
-        yield from (cell for _, rows in read_sheets(path) for row in rows for cell in row.cells)
-        return
-    for number, line in enumerate(read_lines(path), start=1):
-        try:
-            yield from _strings(json.loads(line)) if suffix == ".jsonl" and line.strip() else line.split("\t")
-        except json.JSONDecodeError as error:
-            raise ParlataError(f"{path}, line {number} is not JSON: {error.msg}.") from error
-
-
-def _strings(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield from value.splitlines()
-    elif isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _strings(item)
+    """Every line of every cell, since any column may have been trained on."""
+    # A TSV may have one column, and its commas must not then be taken for separators.
+    if format_of(path, (*_TABLES, PLAIN_TEXT)) is PLAIN_TEXT or plain_suffix(path) == ".tsv":
+        cells = (cell for line in read_lines(path) for cell in line.split("\t"))
+    else:
+        cells = (cell for _, rows in read_sheets(path, str) for row in rows for cell in row.cells)
+    return (line for cell in cells for line in cell.splitlines())
