@@ -10,15 +10,12 @@ from typing import Any
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
-from mdit_py_plugins.footnote import footnote_plugin
-from mdit_py_plugins.front_matter import front_matter_plugin
 
 from parlata.documents.html import translated_html
 from parlata.documents.passages import Kind, Piece, Translator, joined
 from parlata.documents.text_files import rewritten
-from parlata.errors import ParlataError
+from parlata.sources.formats.markdown import markdown_parser, parse_markdown
 
-_MAX_NESTING = 100
 # A task's box, the kind of an alert or admonition, and a heading's own id.
 _LABEL = re.compile(r"\A(\[[ xX]\](?= )|\[!\w+\]|(?:!!!|:::) ?\w*|)(.*?)(\{#[\w-]+\}|)\Z", re.DOTALL)
 _IMAGE = re.compile(r"(!\[)([^\[\]\\\n]+)(\][(\[][^\]].*)", re.DOTALL)
@@ -34,9 +31,7 @@ def translated(path: Path, translator: Translator) -> bytes:
 def _translated(text: str, path: Path, translator: Translator) -> str:
     text = text.replace("\r", "\n").replace("\0", "")
     parser, env = _parser(), dict[str, Any]()
-    tokens = parser.parse(text, env)
-    if any(token.level >= _MAX_NESTING - 1 for token in tokens):  # The parser drops what lies deeper.
-        raise ParlataError(f"{path} nests {_MAX_NESTING} levels deep, which is past the limit.")
+    tokens = parse_markdown(parser, text, env, path)
     inlines = [token for token in tokens if token.type == "inline"]
     parts = [list(_pieces(_flush_left(token.content), parser, env)) for token in inlines]
     outputs = map(_written, translator.pieces(parts), parts)
@@ -65,8 +60,7 @@ def _translated(text: str, path: Path, translator: Translator) -> str:
 
 
 def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING}).enable(["table", "strikethrough"])
-    parser.use(front_matter_plugin).use(footnote_plugin, inline=False, move_to_end=False)
+    parser = markdown_parser(inline=False, move_to_end=False)
     # Inline text is parsed later, with each step noted and its tokens left where they were.
     parser.disable(["inline", "text_join", "fragments_join"])
     parser.inline.ruler.before("text", "note_step", _note_step)

@@ -7,6 +7,7 @@ from pathlib import Path
 from parlata.documents.passages import Kind, Piece, Translator, joined
 from parlata.documents.text_files import rewritten
 from parlata.errors import ParlataError
+from parlata.sources.formats.subtitles import MOST_CUES
 from parlata.text.sentences import ends_sentence
 
 _TIMES = r".{0,20}\d:\d\d\S{0,20} *-+>"
@@ -21,7 +22,6 @@ _SIGNS = re.compile(
     r"|(?P<SPACE>\\[Nnh]|&nbsp;)|(?P<MARKUP></?\w[^<>\n]*>|\{[^{}\n]*\})",
     re.MULTILINE,
 )
-_MOST_CUES = 4  # Automatic captions have no punctuation, and would run on for ever.
 
 
 def translated(path: Path, translator: Translator) -> bytes:
@@ -29,9 +29,8 @@ def translated(path: Path, translator: Translator) -> bytes:
         if not _CUE.search(text):
             raise ParlataError(f"{path} holds no subtitles with times that can be read.")
         for number, line in enumerate(text.split("\n"), start=1):
-            if (
-                "-->" in line and line[:1].isdigit() and not re.match(_TIMES, line)
-            ):  # Its cue would stay untranslated.
+            # Such a cue would stay untranslated.
+            if "-->" in line and line[:1].isdigit() and not re.match(_TIMES, line):
                 raise ParlataError(f"{path}, line {number}: the cue's times cannot be read.")
         return joined(translator.pieces([_pieces(text)])[0])
 
@@ -44,7 +43,7 @@ def _pieces(text: str) -> Iterator[Piece]:
         start, end = cue.span(cue.lastgroup or 0)
         spoken = _SIGNS.sub("", text[start:end]).strip()
         goes_on = before and spoken and not ends_sentence(before) and not spoken[0].isupper()
-        cues = cues + 1 if goes_on and cues < _MOST_CUES else 1
+        cues = cues + 1 if goes_on and cues < MOST_CUES else 1
         yield Piece(text[done:start], Kind.SPACE if cues > 1 else Kind.BREAK)
         yield from _speech(text[start:end])
         done, before = end, spoken

@@ -38,9 +38,9 @@ class Bootstrap:
         """Resample these lines, often enough to compare every two of so many systems."""
         self._lines, size = list(lines), len(lines)
         resamples = _RESAMPLES * max(1, ceil(comb(systems, 2) / _PAIRS_PER_THOUSAND))
-        chance, self._times_drawn = np.random.default_rng(_SEED), np.empty((resamples, size))
+        rng, self._times_drawn = np.random.default_rng(_SEED), np.empty((resamples, size))
         for times in self._times_drawn:
-            times[:] = np.bincount(chance.integers(size, size=size), minlength=size)
+            times[:] = np.bincount(rng.integers(size, size=size), minlength=size)
 
     def estimate(self, counts: Counts) -> Estimate:
         lines = counts.lines[self._lines]
@@ -55,8 +55,8 @@ def compare(estimates: Mapping[str, Estimate]) -> list[Comparison]:
         Estimate(estimates[a].value - estimates[b].value, estimates[a].resampled - estimates[b].resampled)
         for a, b in pairs
     ]
-    chances = list(map(_p_value, differences))
-    tests = zip(pairs, differences, chances, holm(chances), strict=True)
+    p_values = list(map(_p_value, differences))
+    tests = zip(pairs, differences, p_values, holm(p_values), strict=True)
     return [Comparison(*pair, difference, p, p_holm) for pair, difference, p, p_holm in tests]
 
 
@@ -65,7 +65,7 @@ def _p_value(difference: Estimate) -> float:
     return (1 + int((abs(centred) >= abs(difference.value)).sum())) / (1 + len(centred))
 
 
-def holm(chances: Sequence[float]) -> list[float]:
-    order = np.argsort(chances)
-    scaled = np.array(chances)[order] * np.arange(len(chances), 0, -1)
+def holm(p_values: Sequence[float]) -> list[float]:
+    order = np.argsort(p_values)
+    scaled = np.array(p_values)[order] * np.arange(len(p_values), 0, -1)
     return np.minimum(1, np.maximum.accumulate(scaled))[np.argsort(order)].tolist()

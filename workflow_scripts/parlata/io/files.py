@@ -19,6 +19,7 @@ from parlata.errors import ParlataError
 
 ASIDE = ".part-"
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
+DECOMPRESSION_ERRORS = (EOFError, OSError, zlib.error, lzma.LZMAError)
 LONGEST_LINE = 10_000_000  # Characters. A whole Bible has about four million.
 
 
@@ -35,7 +36,7 @@ def open_text(path: Path) -> Iterator[TextIO]:
             yield cast(TextIO, file)
     except UnicodeDecodeError as error:
         raise ParlataError(f"{path} is not UTF-8 text ({error.reason}). Save it as UTF-8.") from error
-    except (EOFError, OSError, zlib.error, lzma.LZMAError) as error:
+    except DECOMPRESSION_ERRORS as error:
         raise ParlataError(f"{path} cannot be read: {error}") from error
 
 

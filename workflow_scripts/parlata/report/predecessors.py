@@ -54,7 +54,6 @@ def _described(version: Version) -> dict[str, Any]:
 
 
 def _beside(row: dict[str, str], version: Version) -> dict[str, Any] | None:
-
     for old in version.scores:
         if all(old[key] == row[key] for key in CONDITION):
             score = float(old["score"])

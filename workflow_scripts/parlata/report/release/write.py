@@ -1,7 +1,6 @@
 """Write the corpora and the test translations for publication, less the text that may not be passed on."""
 
 import shutil
-import sys
 from collections import Counter
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from parlata.io.tables import Languages, read_pairs, read_table, read_versions, 
 from parlata.people.review.verdicts import REVIEW
 from parlata.report.release.card import Contents, write_card
 from parlata.report.release.files import Files
-from parlata.runtime.progress import progress
+from parlata.runtime.progress import progress, tell
 from parlata.text.keys import folded
 
 _CSV_COLUMNS = ("source", "target", "similarity", "article_title")
@@ -48,7 +47,7 @@ def write_release(
     shutil.copyfile(report, folder / "report.html")
     write_card(folder / "README.md", release.contents)
     if withheld := release.contents.permissions.withheld:
-        print(f"{lang}: withheld, as not marked 'redistributable': {', '.join(withheld)}", file=sys.stderr)
+        tell(f"{lang}: withheld, as not marked 'redistributable': {', '.join(withheld)}")
 
 
 class _Release:

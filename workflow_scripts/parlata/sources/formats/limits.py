@@ -1,8 +1,6 @@
 """Open files and archives within limits, so that a small file cannot fill the memory or the disk."""
 
-import lzma
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
@@ -12,14 +10,14 @@ from typing import BinaryIO
 from xopen import xopen
 
 from parlata.errors import ParlataError
-from parlata.io.files import read_lines
+from parlata.io.files import DECOMPRESSION_ERRORS, read_lines
 
 MAX_IN_MEMORY = 1_000_000_000  # Bytes of a document that must be read whole.
 MAX_MEMBERS = 100_000
 # Text packs to a fifth of its size, and the XML of a spreadsheet to a fiftieth.
 MAX_EXPANSION = 200
 _ALWAYS_ALLOWED = 50_000_000
-UNPACKING_ERRORS = (EOFError, OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+UNPACKING_ERRORS = (*DECOMPRESSION_ERRORS, zipfile.BadZipFile)
 
 
 def check_unpacked(path: Path, size: int, members: int = 1, limit: float = float("inf")) -> None:

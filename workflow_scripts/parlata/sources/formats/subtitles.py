@@ -20,7 +20,7 @@ _RUNS_ON = re.compile(r"^(?:\.\.\.|…)\s*")
 _TIMING = re.compile(r"\d:\d\d\S* *-+>")
 _VTT_CUE = re.compile(r"^.*-->.*(?:\n.*\S.*)*", re.MULTILINE)
 _LONGEST_PAUSE = 3  # Seconds inside a sentence.
-_MOST_CUES = 4  # Automatic captions have no punctuation, and would run on for ever.
+MOST_CUES = 4  # In a sentence. Automatic captions have no punctuation, and would run on for ever.
 
 
 def read_text(path: Path, notes: Notes) -> Iterator[Paragraph]:
@@ -64,7 +64,7 @@ def _speeches(path: Path, notes: Notes) -> Iterator[tuple[Paragraph, bool]]:
 
 def _continues(before: Paragraph, speech: Paragraph) -> bool:
     assert before.times and speech.times
-    if len(before.lines) == _MOST_CUES or speech.times[0] - before.times[1] > _LONGEST_PAUSE:
+    if len(before.lines) == MOST_CUES or speech.times[0] - before.times[1] > _LONGEST_PAUSE:
         return False
     is_open = not ends_sentence(before.text) or before.text.endswith(("...", "…"))
     is_sequel = speech.text[0].islower() or bool(_RUNS_ON.match(speech.text))

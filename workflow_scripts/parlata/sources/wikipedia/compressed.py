@@ -1,7 +1,5 @@
 """Open a dump's files, and blame the file for what goes wrong while reading it."""
 
-import lzma
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,9 +9,10 @@ from indexed_bzip2 import IndexedBzip2File
 from xopen import xopen
 
 from parlata.errors import ParlataError
+from parlata.io.files import DECOMPRESSION_ERRORS
 
 # The last two are how indexed_bzip2 reports bad data.
-DAMAGE = (EOFError, OSError, zlib.error, lzma.LZMAError, RuntimeError, ValueError)
+DAMAGE = (*DECOMPRESSION_ERRORS, RuntimeError, ValueError)
 
 
 def open_bzip2(source: str | BinaryIO) -> BinaryIO:
