@@ -9,6 +9,7 @@ sys.path.insert(0, str(Path(workflow.basedir, "workflow_scripts")))
 
 from parlata import PROJECT_FILE, ROOT
 from parlata.cli.hooks import Hooks, target
+from parlata.cli.optional_downloads import OptionalDownloads
 from parlata.config.base import LANGUAGE, NAME
 from parlata.config.reading import read_yaml
 from parlata.errors import ParlataError
@@ -37,6 +38,7 @@ except ParlataError as error:
 
 MAIN_ENV = main_environment(DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method)
 site = Site(workflow)
+optional_downloads = OptionalDownloads(workflow)
 hooks = Hooks(workflow)
 
 # The jobs of a group share one GPU, and take turns on it. A profile's limits would not reach the node.
@@ -48,6 +50,7 @@ resource_scopes:
 
 
 onstart:
+    optional_downloads.settle()
     hooks.start()
 
 

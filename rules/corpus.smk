@@ -40,7 +40,7 @@ rule freeze_split:
     input:
         source_pairs=expand("{{results}}/{{lang}}/sources/{source}/pairs.tsv", source=corpus.split_sources),
         trusted=lexicon.trusted,
-        test_sets=expand("{{results}}/{{lang}}/test_sets/{name}.tsv", name=corpus.outside_test_sets),
+        test_sets=corpus.earlier_test_sets,
         corrections=branch(people.has_reviews, then="{results}/{lang}/review/corrections.tsv"),
     output:
         valid="{results}/{lang}/corpus/{pair}/valid.tsv",
@@ -60,6 +60,7 @@ rule freeze_split:
     params:
         job=job("corpus.frozen:freeze_split"),
         source_names=corpus.split_sources,
+        left_out=corpus.left_out_of_split,
         languages=pair,
         split=lambda w: plan.entry(w).split.plain(),
         store=corpus.split_store,
@@ -156,7 +157,7 @@ rule check_permissions:
         ),
     params:
         job=job("corpus.permissions:check_permissions"),
-        sources=lambda w: terms(plan.entry(w).sources),
-        test_sets=lambda w: terms(plan.entry(w).test_sets),
+        sources=lambda w: terms(plan.corpora(w).sources),
+        test_sets=lambda w: terms(plan.corpora(w).given_test_sets),
     script:
         "../workflow_scripts/run_job.py"

@@ -17,6 +17,8 @@ rule download_file:
         job=job("fetch.download:download"),
         file=lambda w: fetch.file(w).plain(),
         downloads=lambda w: plan.downloads,
+        early=fetch.early,
+        advice=fetch.advice,
     script:
         "../workflow_scripts/run_job.py"
 
@@ -43,6 +45,8 @@ rule download_dump:
         content="{content}",
         server=plan.main.wikimedia.plain(),
         downloads=lambda w: plan.downloads,
+        early=fetch.early,
+        advice=fetch.advice,
     script:
         "../workflow_scripts/run_job.py"
 

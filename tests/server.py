@@ -8,6 +8,17 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 HANG_UP = "hang up"  # A fault: the connection is closed with no reply.
+# For every Python of a run to begin with.
+NO_NETWORK = """
+import sys
+from parlata.fetch import http
+http.FIRST_WAIT_SECONDS = 0
+def refuse(event, arguments):
+    if event in ("socket.connect", "socket.getaddrinfo"):
+        print("Tried to connect", file=sys.stderr)
+        raise OSError("Network is unreachable")
+sys.addaudithook(refuse)
+"""
 
 
 class Server(ThreadingHTTPServer):

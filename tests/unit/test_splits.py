@@ -1,3 +1,4 @@
+import random
 from collections import Counter
 
 import pytest
@@ -173,3 +174,44 @@ def test_many_answers_to_each_prompt_cost_training_no_more_than_the_sets_share(t
     assert len(documents(tables["test"])) == len(tables["test"]) == 20
     assert documents(tables["train"]).isdisjoint(documents(tables["test"] + tables["valid"]))
     assert len({pair.location for pair in tables["test"]}) > 4
+
+
+def is_lost(corpus, line):
+    return random.Random(corpus + line).random() < 0.02
+
+
+def three_ways(folder, count, documents=0, order=("uno-duo", "uno-tre", "tre-duo")):
+    """Corpora of the same lines, each of which lost a few in cleaning. Gives their sets' lines."""
+    lines = zip(invented.pairs(count, 1, documents), invented.pairs(count, 2), strict=True)
+    rows = [({"uno": x.text, "duo": x.partner_text, "tre": y.text}, x.document, x.location) for x, y in lines]
+    held_out = {}
+    for name in order:
+        languages, out = tuple(name.split("-")), folder / name
+        kept = (row for row in rows if not is_lost(name, row[2]))
+        out.mkdir(exist_ok=True)
+        write_pairs(out / "pairs", languages, [Pair(*map(x.get, languages), *place) for x, *place in kept])
+        files = [out / file for file in ("valid", "test", "documents", "notes")]
+        freeze_split([out / "pairs"], [name], [], languages, Split(), folder / "store" / name, *files)
+        held_out[name] = [{pair.location for pair in read_pairs(path)} for path in files[:2]]
+    return held_out
+
+
+@pytest.mark.parametrize("books", [0, 100])
+def test_corpora_of_the_same_lines_hold_out_the_same(tmp_path, books):
+    first, *others = three_ways(tmp_path, 1000, books).values()
+    for sets in others:
+        for own, leading in zip(sets, first, strict=True):
+            assert len(own & leading) >= 44 and all(is_lost("uno-duo", line) for line in own - leading)
+
+
+def test_a_new_corpus_follows_the_frozen_sets_of_a_later_one(tmp_path):
+    before = three_ways(tmp_path, 400, order=["tre-duo"])
+    after = three_ways(tmp_path, 400)
+    assert after["tre-duo"] == before["tre-duo"]
+    assert all(own <= frozen for own, frozen in zip(after["uno-duo"], before["tre-duo"], strict=True))
+
+
+def test_a_test_set_that_comes_after_the_freeze_is_held_against_validation(tmp_path):
+    pairs = invented.pairs(200)
+    build(tmp_path, {"a": pairs}, outside=build(tmp_path, {"a": pairs})["valid"][:3])
+    assert "3 frozen validation pairs" in Notes.read([tmp_path / "notes"]).warnings[0]

@@ -9,19 +9,8 @@ import yaml
 import invented
 import toy_jobs
 from parlata.runtime.environment import main_environment, pins
-from server import serving
+from server import NO_NETWORK, serving
 from support import workflow
-
-NO_NETWORK = """
-import sys
-from parlata.fetch import http
-http.FIRST_WAIT_SECONDS = 0
-def refuse(event, arguments):
-    if event in ("socket.connect", "socket.getaddrinfo"):
-        print("Tried to connect", file=sys.stderr)
-        raise OSError("Network is unreachable")
-sys.addaudithook(refuse)
-"""
 
 
 def test_after_fetch_no_rule_connects_and_a_missing_download_names_the_command(tmp_path, monkeypatch):

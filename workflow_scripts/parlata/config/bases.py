@@ -7,6 +7,7 @@ from typing import Annotated, Any, Self
 from pydantic import Discriminator, Field, Tag, model_validator
 
 from parlata.config.base import File, Settings
+from parlata.config.source import Dispensable
 from parlata.errors import suggest
 
 PREFIX_FIELDS = ("source", "target", "source_code", "target_code")
@@ -96,8 +97,8 @@ Base = Annotated[
 ]
 
 
-class Lexicon(Settings):
-    """Word lists of the language, for models trained from scratch."""
+class Lexicon(Dispensable):
+    """Word lists of the language, for models from scratch. Without them, their recipes are left out."""
 
     words: File | None = None
     """For `desinence_bias`: word forms, one a line or in a table's first column."""

@@ -67,7 +67,7 @@ def _wrong_names(code: str, entry: LanguageEntry, config: Config) -> Iterator[st
         else:
             yield "models: no source has a 'partner', so there are no pairs to train on."
     for key, file in entry.lexicon.files():
-        if file.path and not Path(file.path).is_file():
+        if file.path and not Path(file.path).is_file() and not entry.lexicon.optional:
             yield f"lexicon.{key}: {file.path} is not a file."
     if DRAWN_TEST in entry.test_sets:
         yield f"test_sets.{DRAWN_TEST}: this name belongs to the set drawn from the corpus."

@@ -11,13 +11,28 @@ from parlata.config.base import File, LanguageCode, Settings
 from parlata.config.filters import CURATED, Filters
 
 
-class Input(Settings):
+class Dispensable(Settings):
+    """A block that names files, which a run may be allowed to go without."""
+
+    optional: bool = False
+    """Go on without it, and say so, when its files are not on this machine or cannot be downloaded."""
+
+    def absences(self) -> Iterator[tuple[str, str]]:
+        """Each key whose file is missing, with a sentence that says so."""
+        for key, file in self.files():
+            if not files_in(file):
+                yield key, f"{file.path} is an empty folder."
+            if file.path and not Path(file.path).exists():
+                path = Path(file.path)
+                close = get_close_matches(path.name, (one.name for one in path.parent.glob("*")), 1, 0.85)
+                yield key, f"{path} does not exist." + "".join(f" There is '{name}'." for name in close)
+
+
+class Input(Dispensable):
     """Keys of every source and test set."""
 
     partner: LanguageCode | None = None
     """The other language of the pairs."""
-    optional: bool = False
-    """Go on without it, and say so, when its files are not on this machine."""
     licence: str | None = None
     """Its terms of use, and whom to credit. Data cards and model cards quote this."""
     redistributable: bool = False
@@ -47,16 +62,6 @@ class Input(Settings):
         """The two languages of its pairs under the language entry `own`; None if it has no pairs."""
         return (own, self.partner) if self.partner else None
 
-    def absences(self) -> Iterator[tuple[str, str]]:
-        """Each key whose file is missing, with a sentence that says so."""
-        for key, file in self.files():
-            if not files_in(file):
-                yield key, f"{file.path} is an empty folder."
-            if file.path and not Path(file.path).exists():
-                path = Path(file.path)
-                close = get_close_matches(path.name, (one.name for one in path.parent.glob("*")), 1, 0.85)
-                yield key, f"{path} does not exist." + "".join(f" There is '{name}'." for name in close)
-
 
 class Source(Input):
     """Keys of every source."""
@@ -65,7 +70,7 @@ class Source(Input):
 
     type: str
     filters: Filters = Field(default_factory=Filters)
-    """Changes to the source type's cleaning defaults."""
+    """Changes to the source type's defaults for cleaning pairs. They do not apply to monolingual text."""
 
     @property
     def needs_encoder(self) -> bool:

@@ -29,6 +29,7 @@ MINED = CURATED.model_copy(
 PUBLISHED = Filters(min_score=0.85, min_words=5, max_words=100)
 
 Method = Literal["margin", "cosine"]
+Content = Literal["articles", "langlinks"]
 
 
 def _is_date(digits: str) -> bool:
@@ -42,7 +43,9 @@ class Wikimedia(Settings):
     """Where dumps are downloaded from."""
 
     mirror: str = Field("https://dumps.wikimedia.org", pattern=r"^https?://")
-    """The address under which each wiki has its folder."""
+    """The address under which each wiki has its folder. Any server with Wikimedia's layout serves:
+    `WIKI/DATE/dumpstatus.json`, a listing at `WIKI/`, and exports under `other/mediawiki_content_current/`.
+    """
     contact: str = Field("", pattern=r"^[ -~]*$")
     """Your e-mail address or web page. Wikimedia asks for one in the User-Agent of each request."""
 
@@ -54,7 +57,8 @@ class WikipediaSource(Source):
 
     type: Literal["wikipedia"]
     date: str | None = None
-    """The dump to download, as `YYYYMMDD` or `latest`, for each file that is not named."""
+    """The dump to download, as `YYYYMMDD` or `latest`, for each file that is not named. A classic dump is
+    taken if it is complete, and otherwise the Content File Export, which is larger and slower to read."""
     wiki: str | None = Field(None, pattern=r"^[a-z][a-z_-]*$")
     """The wiki's code, as in its address, if it is not the language's two- or three-letter code."""
     partner_wiki: str | None = Field(None, pattern=r"^[a-z][a-z_-]*$")

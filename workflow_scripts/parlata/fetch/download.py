@@ -1,6 +1,7 @@
 """Download a file and check it."""
 
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 
 from filelock import FileLock
@@ -12,8 +13,21 @@ from parlata.fetch.http import Client
 from parlata.io.files import file_digest
 
 
-def download(file: File, destination: Path, downloads: Path) -> None:
-    fetch(Client(downloads), file, destination)
+def download(
+    file: File, destination: Path, downloads: Path, early: Path | None = None, advice: str = ""
+) -> None:
+    deliver(lambda: fetch(Client(downloads), file, destination), destination, early, advice)
+
+
+def deliver(get: Callable[[], None], destination: Path, early: Path | None, advice: str) -> None:
+    """Take what was fetched `early`, or else `get` it. A failure ends with the `advice`."""
+    try:
+        if early and early.exists():
+            early.rename(destination)
+        else:
+            get()
+    except ParlataError as error:
+        raise ParlataError(f"{error} {advice}".strip()) from error.__cause__
 
 
 def fetch(client: Client, file: File, destination: Path) -> None:

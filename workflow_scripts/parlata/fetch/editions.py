@@ -5,12 +5,11 @@ import re
 from datetime import date as Day
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
 
+from parlata.config.wikipedia import Content
 from parlata.errors import ParlataError
 from parlata.fetch.http import Client, Forbidden, NotFound
 
-Content = Literal["articles", "langlinks"]
 Checksums = dict[str, str | None]  # By file name.
 
 # The dump jobs that can supply each content, best first. Only large wikis have the `recombine` jobs.

@@ -1,7 +1,6 @@
 """A polite client: it names itself, keeps to one connection a host, waits when told to, and resumes."""
 
 import logging
-import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -17,7 +16,7 @@ from filelock import FileLock
 
 from parlata.errors import ParlataError
 from parlata.io.files import short_digest
-from parlata.runtime.progress import progress
+from parlata.runtime.progress import progress, tell
 
 Result = TypeVar("Result")
 log = logging.getLogger(__name__)
@@ -38,6 +37,10 @@ class Forbidden(ParlataError):
     """The server answered 403."""
 
 
+class Unreachable(ParlataError):
+    """No server answered."""
+
+
 class _TryAgain(Exception):
     def __init__(self, cause: str, seconds: float = 0) -> None:
         super().__init__(cause)
@@ -50,6 +53,7 @@ class Client:
 
     downloads: Path
     contact: str = ""
+    tries: int = MAX_FAILURES
 
     def text(self, url: str) -> str:
         def attempt() -> str:
@@ -102,7 +106,7 @@ class Client:
         contact = f" ({self.contact})" if self.contact else ""
         agent = f"ParlataBot/{version('parlata')}{contact} requests/{requests.__version__}"
         sent = {"User-Agent": agent, "Accept-Encoding": "identity", **headers}
-        response = requests.get(url, headers=sent, stream=True, timeout=60)
+        response = requests.get(url, headers=sent, stream=True, timeout=(15, 60))
         if response.ok or (response.status_code == 416 and "Range" in headers):
             return response
         response.close()
@@ -124,19 +128,24 @@ class Client:
                 except (_TryAgain, requests.RequestException, urllib3.exceptions.HTTPError) as error:
                     failures, best = (0 if gained() > best else failures + 1), max(best, gained())
                     answered |= not isinstance(error, requests.ConnectionError)
-                    _wait(url, error, failures, unreachable=not answered)
+                    _wait(url, error, failures, self.tries, answered)
 
 
-def _wait(url: str, error: Exception, failures: int, unreachable: bool) -> None:
+def _wait(url: str, error: Exception, failures: int, tries: int, answered: bool) -> None:
     asked = error.seconds if isinstance(error, _TryAgain) else 0
     if asked > MAX_WAIT_SECONDS:
         raise ParlataError(f"{url}: the server asks to wait {asked / 60:.0f} minutes. Run again then.")
-    if failures >= (MAX_UNREACHABLE if unreachable else MAX_FAILURES):
-        raise ParlataError(f"{url} could not be downloaded: {error}. Run again to resume.") from error
+    cause: BaseException = error
+    while cause.__context__:  # Each library wraps the last one's message in its own.
+        cause = cause.__context__
+    if failures >= (tries if answered else min(tries, MAX_UNREACHABLE)):
+        raise (ParlataError if answered else Unreachable)(
+            f"{url} could not be downloaded: {cause}."
+        ) from error
     seconds = max(asked, FIRST_WAIT_SECONDS * 2 ** (failures - 1))
     log.warning("%s: %s; waiting %.1f seconds", url, error, seconds)
     if seconds > 10:
-        print(f"{url}: {error}; waiting {seconds:.0f} seconds.", file=sys.stderr)
+        tell(f"{url}: {cause}; waiting {seconds:.0f} seconds.")
     time.sleep(seconds)
 
 

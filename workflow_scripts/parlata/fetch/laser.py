@@ -1,6 +1,5 @@
 """Fetch the LASER models that the config's languages need."""
 
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +7,7 @@ from parlata.config.base import File
 from parlata.fetch.download import download
 from parlata.io.files import file_digest, read_json, short_digest, write_json
 from parlata.runtime.laser import SHARED_MODEL, LaserEncoder
+from parlata.runtime.progress import tell
 from parlata.text.languages import language
 
 _ADDRESS = "https://dl.fbaipublicfiles.com/nllb/laser"
@@ -19,7 +19,7 @@ def prepare_laser(environment: Path, languages: list[str], downloads: Path, fold
     tokens = {code: _token(code, [*known["laser3"], *known["laser2"]]) for code in languages}
     models = {code: token for code, token in tokens.items() if token in known["laser3"]}
     for code in sorted(code for code in tokens.keys() - models.keys() if tokens[code] not in known["laser2"]):
-        print(f"LASER was not trained on {code}; its shared model, LASER2, will read it.", file=sys.stderr)
+        tell(f"LASER was not trained on {code}; its shared model, LASER2, will read it.")
 
     weights = (downloads / "laser").resolve()
     names = sorted({name for model in (SHARED_MODEL, *models.values()) for name in _files(model, known)})

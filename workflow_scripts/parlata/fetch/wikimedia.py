@@ -1,20 +1,21 @@
 """Download a wiki's dump of one date, once for all the languages that use it."""
 
 import os
-import sys
+from dataclasses import replace
 from datetime import date as Day
 from pathlib import Path
 
 from filelock import FileLock
 
 from parlata.config.base import File
-from parlata.config.wikipedia import LATEST, Wikimedia
+from parlata.config.wikipedia import LATEST, Content, Wikimedia
 from parlata.errors import ParlataError
-from parlata.fetch.download import fetch
-from parlata.fetch.editions import Checksums, Content, Editions
+from parlata.fetch.download import deliver, fetch
+from parlata.fetch.editions import Checksums, Editions
 from parlata.fetch.http import Client, Forbidden, NotFound
 from parlata.io.files import read_json, read_lines, write_json, write_lines, written_aside
 from parlata.io.notes import Notes
+from parlata.runtime.progress import tell
 
 # An edition comes out each month, up to ten days late: past this age, two have been missed.
 _OLD_DAYS = 75
@@ -22,12 +23,25 @@ _NO_DATES = "Check the wiki's code ('wiki' or 'partner_wiki') and the 'date'"
 
 
 def download_dump(
-    wiki: str, date: str, content: Content, server: Wikimedia, downloads: Path, folder: Path
+    wiki: str,
+    date: str,
+    content: Content,
+    server: Wikimedia,
+    downloads: Path,
+    folder: Path,
+    early: Path | None = None,
+    advice: str = "",
+) -> None:
+    deliver(lambda: fetch_dump(Client(downloads), wiki, date, content, server, folder), folder, early, advice)
+
+
+def fetch_dump(
+    client: Client, wiki: str, date: str, content: Content, server: Wikimedia, folder: Path
 ) -> None:
     """Fill `folder` with links to the files, which are kept by their own dated names."""
     if not server.contact:
-        print("Wikimedia asks who is downloading: please set 'wikimedia.contact'.", file=sys.stderr)
-    archive = _Archive(wiki, server, downloads)
+        tell("Wikimedia asks who is downloading: please set 'wikimedia.contact'.")
+    archive = _Archive(wiki, server.mirror, replace(client, contact=server.contact))
     try:
         stored = archive.download(archive.latest(content) if date == LATEST else date, content)
     except Forbidden as error:
@@ -40,17 +54,16 @@ def download_dump(
     for file in stored:
         (folder / file.name).symlink_to(os.path.relpath(file, folder))
     if archive.warnings:
-        print(*archive.warnings, sep="\n", file=sys.stderr)
+        tell("\n".join(archive.warnings))
         Notes(warnings=archive.warnings).write(folder / "notes.json")  # The job that reads repeats them.
 
 
 class _Archive:
     """What we have downloaded and recorded of one wiki's dumps."""
 
-    def __init__(self, wiki: str, server: Wikimedia, downloads: Path) -> None:
-        self._client = Client(downloads, server.contact)
-        self._editions = Editions(self._client, server.mirror, wiki)
-        self._wiki, self._home = wiki, downloads / "wikimedia" / wiki
+    def __init__(self, wiki: str, mirror: str, client: Client) -> None:
+        self._client, self._editions = client, Editions(client, mirror, wiki)
+        self._wiki, self._home = wiki, client.downloads / "wikimedia" / wiki
         self.warnings: list[str] = []
 
     def latest(self, content: Content) -> str:

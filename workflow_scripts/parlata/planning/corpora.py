@@ -5,9 +5,11 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from parlata.config.base import DRAWN_TEST
+from parlata.config.bases import Lexicon
 from parlata.config.project import Config
-from parlata.config.source import Input
+from parlata.config.source import Dispensable, Input
 from parlata.io.tables import Languages
+from parlata.planning.downloads import needs
 
 AnyInput = TypeVar("AnyInput", bound=Input)
 
@@ -29,14 +31,9 @@ class Task(NamedTuple):
         return f"{self.test_set.name}.{'-'.join(self.direction)}"
 
 
-def available(inputs: Mapping[str, AnyInput]) -> dict[str, AnyInput]:
-    """Without the optional ones whose files are absent."""
-    return {name: given for name, given in inputs.items() if not (given.optional and any(given.absences()))}
-
-
 def terms(inputs: Mapping[str, Input]) -> dict[str, dict[str, Any]]:
     keys = {"type", "licence", "redistributable"}
-    return {name: given.model_dump(include=keys) for name, given in available(inputs).items()}
+    return {name: given.model_dump(include=keys) for name, given in inputs.items()}
 
 
 def store_of(config: Config) -> str:
@@ -46,12 +43,17 @@ def store_of(config: Config) -> str:
 
 
 class Corpora:
-    """One language's corpora, less the optional sources and test sets that are absent."""
+    """One language's corpora, less what is optional and either absent or failed to download."""
 
     def __init__(self, config: Config, lang: str) -> None:
         self.lang, self.entry = lang, config.languages[lang]
         self.folder, self.store = f"{config.results}/{lang}", f"{store_of(config)}/{lang}"
-        self.sources = available(self.entry.sources)
+        self.needs = {need.key: need for need in needs(self.entry, lang, config.downloads)}
+        self._omissions: list[str] = []
+        self.sources = self._available("source", "sources", self.entry.sources)
+        self.given_test_sets = self._available("test set", "test_sets", self.entry.test_sets)
+        if not self._has("lexicon", "lexicon", self.entry.lexicon):
+            self.entry = self.entry.model_copy(update={"lexicon": Lexicon()})
         # Both orders of two languages are one corpus, with the entry's own language first.
         self.pairs: dict[Languages, list[str]] = {}
         for name, source in self.sources.items():
@@ -60,7 +62,7 @@ class Corpora:
                 self.pairs.setdefault((languages[1], languages[0]) if flip else languages, []).append(name)
         self.outside = [
             TestSet(name, given.languages(lang), f"{self.folder}/test_sets/{name}.tsv")
-            for name, given in available(self.entry.test_sets).items()
+            for name, given in self.given_test_sets.items()
         ]
         drawn = [TestSet(DRAWN_TEST, pair, self.table(pair, "test.tsv")) for pair in self.pairs]
         self.test_sets = [*drawn, *self.outside]
@@ -69,6 +71,15 @@ class Corpora:
             for test_set in self.test_sets
             for direction in (test_set.languages, test_set.languages[::-1])
         ]
+
+    def _available(self, kind: str, key: str, inputs: Mapping[str, AnyInput]) -> dict[str, AnyInput]:
+        return {name: x for name, x in inputs.items() if self._has(f"{kind} '{name}'", f"{key}.{name}", x)}
+
+    def _has(self, label: str, key: str, given: Dispensable) -> bool:
+        reasons = [why for _, why in given.absences()] if given.optional else []
+        reasons += (f"{why} Each run tries again." for why in self.needs[key].failures().values())
+        self._omissions += (f"The optional {label} is left out: {why}" for why in reasons[:1])
+        return not reasons
 
     def table(self, pair: Languages, name: str) -> str:
         return f"{self.folder}/corpus/{'-'.join(pair)}/{name}"
@@ -96,9 +107,6 @@ class Corpora:
 
     def omissions(self) -> Iterator[str]:
         """What the config asks for and this machine lacks."""
-        for kind, inputs in (("source", self.entry.sources), ("test set", self.entry.test_sets)):
-            for name, given in inputs.items():
-                for _, absence in list(given.absences())[:1]:
-                    yield f"The optional {kind} '{name}' is left out: {absence}"
+        yield from self._omissions
         if not self.sources:
             yield "None of its sources is on this machine, so there is no corpus to build."

@@ -1,6 +1,7 @@
 """For rules/corpus.smk."""
 
 import sys
+from itertools import takewhile
 from pathlib import Path
 
 from parlata.corpus.split_store import check_kept
@@ -45,6 +46,20 @@ def split_sources(w: Wildcards) -> list[str]:
     names = plan.corpora(w).training_sources(pair(w), None)
     sentences = [name for name in names if plan.entry(w).sources[name].type != "dictionary"]
     return [name for name in names if name in plan.entry(w).split.sources] or sentences or names
+
+
+def left_out_of_split(w: Wildcards) -> list[str]:
+    entry = plan.entry(w)
+    names = [name for name, x in entry.sources.items() if {*(x.languages(w.lang) or ())} == {*pair(w)}]
+    chosen = [name for name in names if name in entry.split.sources] or names
+    return [name for name in chosen if name not in plan.corpora(w).sources]
+
+
+def earlier_test_sets(w: Wildcards) -> list[str]:
+    """The outside sets, and those of earlier corpora: each corpus follows what the others have held out."""
+    corpora = plan.corpora(w)
+    earlier = takewhile(lambda other: other != pair(w), corpora.pairs)
+    return [*(x.table for x in corpora.outside), *(corpora.table(other, "test.tsv") for other in earlier)]
 
 
 def training_sources(w: Wildcards) -> list[str]:

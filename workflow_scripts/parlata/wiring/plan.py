@@ -1,6 +1,5 @@
 """Look up the config by a job's wildcards."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,6 +11,7 @@ from parlata.config.project import Config, LanguageEntry
 from parlata.config.reading import read_yaml
 from parlata.io.tables import Languages
 from parlata.planning.corpora import Corpora
+from parlata.planning.downloads import local
 from parlata.planning.models import Models
 from parlata.planning.pack_checks import check_packs
 from parlata.runtime.fingerprints import fingerprint_of
@@ -62,15 +62,15 @@ class Plan:
     def corpora(self, w: Wildcards) -> Corpora:
         return self.models(w).corpora
 
+    def planned(self) -> list[Corpora]:
+        """Those of the languages that the run's targets are about."""
+        return [models.corpora for models in self._models.values()]
+
     def store(self, w: Wildcards) -> str:
         return self.corpora(w).store
 
     def local(self, file: File) -> str:
-        """Where the file is, or will be once it is downloaded or unpacked."""
-        if file.path and not file.member:
-            return file.path
-        name = re.sub(r"[^\w.+-]+", "_", file.name)
-        return f"{self.downloads}/{'unpacked' if file.member else 'files'}/{file.key}/{name}"
+        return local(file, self.downloads)
 
 
 plan = Plan()

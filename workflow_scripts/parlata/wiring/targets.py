@@ -5,7 +5,6 @@ import sys
 from parlata.config.recipe_checks import helpers
 from parlata.config.wikipedia import WikipediaSource
 from parlata.planning import dumps
-from parlata.planning.corpora import available
 from parlata.planning.rating import rated_tasks
 from parlata.wiring import corpus, encoder, evaluate, models, people, proofs
 from parlata.wiring.plan import Language, plan
@@ -61,12 +60,11 @@ def _sheets(w: Language, kind: str, names: list[str], lack: str) -> list[str]:
 
 def downloads(w: Language) -> list[str]:
     entry, sources = plan.entry(w), plan.corpora(w).sources.values()
-    inputs = filter(
-        None, (*sources, *available(entry.test_sets).values(), entry.diagnostics, entry.evaluation)
-    )
+    test_sets = plan.corpora(w).given_test_sets.values()
+    inputs = filter(None, (*sources, *test_sets, entry.diagnostics, entry.evaluation))
     paths = [plan.local(file) for given in inputs for _, file in given.files() if file.url]
     for wiki in (source for source in sources if isinstance(source, WikipediaSource)):
-        paths += dumps.to_download(wiki, w.lang, plan.downloads).values()
+        paths += (dump.folder(plan.downloads) for dump in dumps.to_download(wiki, w.lang).values())
     names = [*plan.models(w).listed]
     for name in names:
         names += helpers(plan.models(w)[name].recipe)

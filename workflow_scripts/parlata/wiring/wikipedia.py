@@ -8,8 +8,9 @@ from parlata.wiring.plan import Wildcards, plan
 
 def _files(w: Wildcards, key: str) -> list[str]:
     source = plan.source(w)
-    downloaded = dumps.to_download(source, w.lang, plan.downloads).get(key)
-    return [downloaded] if downloaded else [plan.local(file) for name, file in source.files() if name == key]
+    if dump := dumps.to_download(source, w.lang).get(key):
+        return [dump.folder(plan.downloads)]
+    return [plan.local(file) for name, file in source.files() if name == key]
 
 
 def dump(w: Wildcards) -> list[str]:

@@ -1,0 +1,98 @@
+"""Try the optional downloads before any job starts, and plan again if the plan no longer holds.
+
+Without a source there may be fewer corpora, models and scores, so the DAG depends on these downloads.
+Planning is offline, and knows only what failed before. A download that still fails changes nothing.
+"""
+
+import atexit
+import os
+import sys
+from contextlib import chdir, suppress
+from pathlib import Path
+from typing import Any
+
+from parlata.config.base import File
+from parlata.errors import ParlataError
+from parlata.fetch.download import fetch
+from parlata.fetch.http import MAX_UNREACHABLE, Client, Unreachable
+from parlata.fetch.wikimedia import fetch_dump
+from parlata.io.files import written_aside
+from parlata.planning.downloads import Need, failure_record, fetched_early
+from parlata.planning.dumps import Dump
+from parlata.runtime.disk import plain_errors
+from parlata.runtime.progress import tell
+from parlata.wiring.plan import plan
+
+_PLANNED_AGAIN = "PARLATA_PLANNED_AGAIN"
+_OFFLINE_ADVICE = "If this machine has no network, run `parlata fetch` on one that has."
+
+
+class OptionalDownloads:
+    def __init__(self, workflow: Any) -> None:
+        self._workflow = workflow
+        self._retried = bool(os.environ.pop(_PLANNED_AGAIN, ""))
+        self._is_outdated = False
+        if workflow.is_main_process:
+            atexit.register(self._end, Path.cwd())
+
+    def settle(self) -> None:
+        """For `onstart`."""
+        if self._workflow.touch:
+            return
+        coming = {str(path) for job in self._workflow.dag.needrun_jobs() for path in job.output}
+        required = {path for need in _needs() if not need.optional for path in need.downloads}
+        self._retry()
+        for need in _needs():
+            for path, download in need.downloads.items():
+                if path in coming - required and not need.failures():
+                    with plain_errors(Path(path)):
+                        # Other work is waiting, so a busy server gets seconds and not minutes.
+                        self._is_outdated |= not _attempt(path, download, MAX_UNREACHABLE)
+        if self._is_outdated:
+            sys.exit()
+
+    def _retry(self) -> None:
+        failed = {path: need.downloads[path] for need in _needs() for path in need.failures()}
+        for path in () if self._retried else failed:
+            with suppress(OSError):  # A node may only be able to read the downloads.
+                self._is_outdated |= _attempt(path, failed[path], 1)
+        self._retried = True
+
+    def _end(self, folder: Path) -> None:
+        """Snakemake calls no hook when there is nothing to do. By now it has let go of all that it held."""
+        workflow = self._workflow
+        if workflow.executor_plugin and not (workflow.dryrun or workflow.touch):
+            with chdir(folder):
+                self._retry()
+        if self._is_outdated:
+            tell("Planning again, with the downloads that work.")
+            sys.stdout.flush()
+            os.chdir(workflow.workdir_init)
+            os.execve(sys.executable, sys.orig_argv, os.environ | {_PLANNED_AGAIN: "1"})
+
+
+def _needs() -> list[Need]:
+    return [need for corpora in plan.planned() for need in corpora.needs.values()]
+
+
+def _attempt(path: str, download: File | Dump, tries: int) -> bool:
+    early, record = fetched_early(path), failure_record(path)
+    if not (early.exists() or Path(path).exists()):
+        client = Client(Path(plan.downloads), tries=tries)
+        try:
+            if isinstance(download, File):
+                tell(f"Downloading {download.url}")
+                fetch(client, download, early)
+            else:
+                tell(f"Downloading the {download.content} of {download.wiki}")
+                with written_aside(early) as aside:
+                    fetch_dump(client, *download, plan.main.wikimedia, aside)
+        except ParlataError as error:
+            is_offline = isinstance(error, Unreachable)
+            # A node with no network must not hide what the server told a machine that has one.
+            if not (is_offline and record.exists()):
+                with written_aside(record) as aside:
+                    aside.write_text(f"{error} {_OFFLINE_ADVICE}" if is_offline else str(error))
+            return False
+    record.unlink(missing_ok=True)
+    return True
