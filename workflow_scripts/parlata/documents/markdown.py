@@ -1,9 +1,9 @@
 """Markdown. The parser says where the text is, and each line is changed where it stands."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import pairwise
+from itertools import cycle, groupby, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +20,7 @@ from parlata.sources.formats.markdown import markdown_parser, parse_markdown
 _LABEL = re.compile(r"\A(\[[ xX]\](?= )|\[!\w+\]|(?:!!!|:::) ?\w*|)(.*?)(\{#[\w-]+\}|)\Z", re.DOTALL)
 _IMAGE = re.compile(r"(!\[)([^\[\]\\\n]+)(\][(\[][^\]].*)", re.DOTALL)
 _CODE_TAG = re.compile(r"<(/?)(?:code|kbd|samp|tt|var)\b")
+_ESCAPED_WORD = re.compile(r"\b(\w++(?:(?:\\[^\s\w]|\\_|&#?\w+;)\w++)+)")
 _OPENS_BLOCK = re.compile(r"(?m)^(\d{1,9}(?=[.)](?: |$))|(?=(?:[-+]|#+)(?: |$)|>|[-=]+$))")
 _SPECIAL = "\\*_[]<`~"
 
@@ -33,7 +34,7 @@ def _translated(text: str, path: Path, translator: Translator) -> str:
     parser, env = _parser(), dict[str, Any]()
     tokens = parse_markdown(parser, text, env, path)
     inlines = [token for token in tokens if token.type == "inline"]
-    parts = [list(_pieces(_flush_left(token.content), parser, env)) for token in inlines]
+    parts = [_with_codes_whole(_pieces(_flush_left(token.content), parser, env)) for token in inlines]
     outputs = map(_written, translator.pieces(parts), parts)
     blocks = [token for token in tokens if token.type == "html_block"]
     pages = iter(translated_html([token.content for token in blocks], translator))
@@ -94,6 +95,9 @@ def _pieces(content: str, parser: MarkdownIt, env: dict[str, Any]) -> Iterator[P
             in_code = not tag[1]
         if in_code or tag:
             yield Piece(own, Kind.THING)
+        elif made and made[0].type == "text_special" and _is_inside_a_word(source, start, end, made[0]):
+            sign = made[0].content
+            yield Piece(sign if sign.isalpha() or sign in "'’-" else own)
         else:
             yield from _step(own, made[0]) if made else [Piece(own)]
         link_start = end if made and made[0].type == "link_open" else link_start
@@ -102,6 +106,22 @@ def _pieces(content: str, parser: MarkdownIt, env: dict[str, Any]) -> Iterator[P
         if address:
             yield Piece(address, Kind.MARKUP)
     yield Piece(closing, Kind.BREAK)
+
+
+def _is_inside_a_word(source: str, start: int, end: int, sign: Token) -> bool:
+    beside = source[start - 1 : start], source[end : end + 1]
+    return all(map(str.isalnum, beside)) and not sign.content.isspace()
+
+
+def _with_codes_whole(pieces: Iterable[Piece]) -> list[Piece]:
+    """A word with an escaped sign in it, such as `user\\_name`, is no word of the language."""
+    found: list[Piece] = []
+    for kind, run in groupby(pieces, lambda piece: piece.kind):
+        if kind is Kind.TEXT:
+            found += map(Piece, _ESCAPED_WORD.split(joined(run)), cycle((Kind.TEXT, Kind.THING)))
+        else:
+            found += run
+    return found
 
 
 def _step(source: str, token: Token) -> list[Piece]:

@@ -26,6 +26,7 @@ _NUMBERS = regex.compile(r"\d+|\b[IVX]{2,}\b")
 _SHORT_NUMBER = regex.compile(r"[0-9]{1,4}|(?:(?![0-9])\d)+")
 _LETTER = regex.compile(rf"(?V1)[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]")
 _CLOSES = regex.compile(r"$|[ .,;:!?…\p{Pe}\p{Pf}]")
+_JOINS = "(['’/-"  # These part a word from what follows them, with no space.
 _WORD_STARTS = regex.compile(rf"^|\b(?=\w)|(?=\p{{L}})(?=[{UNSPACED}])")
 _WORD_ENDS = regex.compile(r"(?<=\w)\b(?!['’]\w)|$")
 _LAST_WORD = regex.compile(r"(?s).*\w|.*")
@@ -119,7 +120,7 @@ class ProtectedLine:
             shown = "" if is_markup else own if _SHORT_NUMBER.fullmatch(own) else next(unused)
             if is_markup and _CLOSES.match(line, end):
                 text = text.removesuffix(" ")
-            elif is_markup and text[-1:].isalnum():
+            elif is_markup and text[-1:].isalnum() and after not in _JOINS:
                 text += " "
             self._kept.append(_Kept(own, shown, len(text), before, after))
             text += shown
@@ -185,6 +186,9 @@ class _Places:
     def of_markup(self, kept: _Kept) -> int:
         if kept.position == 0 or kept.position >= len(self._source):
             return len(self._output) if kept.position else 0
+        at, beside = round(self.near(kept.position)), self._source[kept.position - 1 : kept.position + 1]
+        if not any(map(str.isalnum, beside)) and self._output[at - 1 : at + 1] == beside:
+            return at  # Between the same two signs.
         if self._source[kept.position].isalnum():
             return self.word_start(kept.position)
         if self._source[kept.position - 1].isalnum():
