@@ -46,7 +46,7 @@ rule report_corpus:
 
 
 rule report_language:
-    """One self-contained page, and the same page with no quoted text, for the release."""
+    """One self-contained page, the same with no quoted text for the release, and the findings that it opens with."""
     input:
         summary="{results}/{lang}/corpus/summary.json",
         score_tables=expand("{{results}}/{{lang}}/{table}.tsv", table=reports.score_tables),
@@ -62,6 +62,7 @@ rule report_language:
             "{results}/{lang}/report.html", category="{lang}", labels={"report": "corpus, models and scores"}
         ),
         public_page="{results}/{lang}/report.public.html",
+        warned="{results}/{lang}/findings.json",
     log:
         "{results}/logs/{lang}/report_language.log",
     group:

@@ -20,6 +20,7 @@ SNAKEMAKE = [
     f"--snakefile={ROOT / 'Snakefile'}",
     "--cores=all",
 ]
+PARLATA = [sys.executable, "-m", "parlata"]
 
 
 def shared(path):
@@ -29,18 +30,21 @@ def shared(path):
     return SHARED / path
 
 
-def command(folder, *arguments, config=None):
+def command(folder, *arguments, config=None, program=SNAKEMAKE):
     """The Snakemake command for a project in `folder`, with `config` saved there as its config file."""
     if config is not None:
         (folder / "config.yaml").write_text(yaml.safe_dump(config, sort_keys=False), encoding="utf-8")
     own = [f"--configfile={folder / 'config.yaml'}"] if (folder / "config.yaml").exists() else []
-    return [*SNAKEMAKE, f"--directory={folder}", *map(str, arguments), *own]
+    return [*program, f"--directory={folder}", *map(str, arguments), *own]
 
 
-def workflow(folder, *arguments, config=None, succeeds=True, environment=None):
-    """Run the workflow in `folder`, check how it ended, and return all that it printed."""
+def workflow(folder, *arguments, config=None, succeeds=True, environment=None, program=SNAKEMAKE):
+    """Run the workflow in `folder`, check how it ended, and return all that it printed.
+
+    With `program=PARLATA` that is the brief output, which users see.
+    """
     run = subprocess.run(
-        command(folder, *arguments, config=config),
+        command(folder, *arguments, config=config, program=program),
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,

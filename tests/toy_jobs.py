@@ -102,3 +102,24 @@ def save_when_told(done):
 def overfill(name, done, data=()):
     Path(done).write_text("Half of it.")
     Path("/dev/full").write_text("The rest.")
+
+
+def chatter(name, done, data=()):
+    """Prints much, tells one line, and then ends as its name begins."""
+    from parlata.errors import ParlataError
+    from parlata.runtime.progress import progress, tell
+
+    print("A library's warning.\n" * 30, flush=True)
+    os.write(2, b"The same from C.\n" * 30)
+    tell("This runs on the CPU.")
+    if name.startswith("slow"):
+        for _ in progress(range(600), "Waiting"):
+            if not Path("seen").exists():
+                time.sleep(0.1)
+    elif name.startswith("refused"):
+        raise ParlataError("book.pdf has no text.")
+    elif name.startswith("faulty"):
+        raise KeyError(name)
+    elif name.startswith("killed"):
+        os.kill(os.getpid(), signal.SIGKILL)
+    Path(done).touch()

@@ -220,6 +220,7 @@ def test_seeds_forgetting_bases_and_ratings_reach_the_page_and_the_paper(joined,
         templates=list(map(Path, TEMPLATES)),
         page=tmp_path / "report.html",
         public_page=tmp_path / "public.html",
+        warned=tmp_path / "findings.json",
     )
     page = html.parse(tmp_path / "report.html")
     shown = {part.get("id"): " ".join(part.text_content().split()) for part in page.iter("section")}

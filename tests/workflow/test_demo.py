@@ -1,12 +1,13 @@
 from parlata import ROOT
 from parlata.io.tables import read_pairs, read_table
-from support import DOWNLOADS, workflow
+from support import DOWNLOADS, PARLATA, workflow
 
 
 def test_the_demo_takes_a_pdf_and_two_dumps_to_scores(tmp_path, labse):
-    said = workflow(tmp_path, "demo", "--config", f"downloads={DOWNLOADS}")
+    said = workflow(tmp_path, "demo", "--config", f"downloads={DOWNLOADS}", program=PARLATA)
     results = tmp_path / "results/demo"
     assert f"results are in {results}" in said and "toy scores" in said
+    assert len(said.splitlines()) < 50 and said.count("! This was a trial run: max_steps ends") == 2
 
     printed = {(row["scn"], row["eng"]) for row in read_table(ROOT / "resources/demo/journal.tsv")}
     found = {pair.texts for pair in read_pairs(results / "scn/sources/journal/pairs.tsv")}

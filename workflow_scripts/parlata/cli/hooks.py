@@ -1,24 +1,26 @@
 """What happens around a whole run: locking, clearing what is stale, and saying how it went."""
 
-import atexit
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, chdir, suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
+from parlata.cli import dry_run
 from parlata.cli.retraining import announcements
 from parlata.cli.safekeeping import keep_models, locked
+from parlata.cli.screen import screen
 from parlata.config.project import Config
 from parlata.errors import ParlataError
 from parlata.io.files import ASIDE, remove
 from parlata.models.store.versions import Shelf, trained_models
 from parlata.planning import systems
-from parlata.report.closing import failures, language_summary, score_summary
+from parlata.report.closing import Line, failures, handouts, language_summary
 from parlata.runtime import fingerprints, orphans
 from parlata.runtime.disk import check_writable, plain_errors
+from parlata.runtime.progress import tell
 from parlata.wiring.plan import Language, Wildcards, plan
 
 _CORPUS_REPORT = "corpus/report.html"
@@ -37,7 +39,7 @@ def target(
         chosen = [Language(config.results, lang) for lang in languages or config.languages]
         for language in chosen:
             for omission in _omissions(language):
-                _say(f"{language.lang}: {omission}")
+                tell(f"{language.lang}: {omission}")
         try:
             return [path for language in chosen for path in files(language)]
         except ParlataError as error:
@@ -55,7 +57,8 @@ class Hooks:
         self._started = time.time()
         self._stored: set[str] = set()  # The versions that were there before this run.
         if workflow.is_main_process:
-            atexit.register(self._end_dry_run, Path.cwd())
+            screen.log = next(map(Path, workflow.logger_manager.get_logfile()), None)
+            screen.at_end(partial(self._end_without_jobs, Path.cwd()))
 
     def start(self) -> None:
         orphans.mark_run()
@@ -68,44 +71,45 @@ class Hooks:
         for language in self._languages():
             with plain_errors(Path(language.results, language.lang)):
                 self._prepare(language)
+        if screen.is_brief:
+            screen.write(f"Running {len(self._workflow.dag)} jobs. -n shows the plan, and --full each job.")
+        screen.open_with(Line(0, line) for line in self._announcements())
 
     def succeed(self) -> None:
         for language in self._languages():
             _end_stand_in(Path(plan.corpora(language).folder))
             self._keep_models(language)
-            _say(f"\n{language.lang}: results are in {plan.corpora(language).folder}")
-            for line in self._summary(language):
-                _say(f"  {line}")
-        if any(language.results == plan.demo.results for language in self._languages()):
-            _say(
-                f"\nThe demo's results are in {Path(plan.demo.results).resolve()}. "
-                "A sample this small gives toy scores: they show that the workflow runs, and nothing else."
-            )
+        screen.close_with(self._summaries())
 
     def fail(self) -> None:
         for language in self._languages():
             _end_stand_in(Path(plan.corpora(language).folder))
-        logs = [Path(log) for job in self._workflow.dag.jobs for log in job.log]
-        for failure in failures(logs, self._started):
-            _say(f"\nError: {failure}")
+        if not screen.is_brief:  # Or else the logger says which jobs failed, and why.
+            logs = [Path(log) for job in self._workflow.dag.jobs for log in job.log]
+            screen.close_with(Line(0, f"\nError: {failure}") for failure in failures(logs, self._started))
         for language in self._languages():
             self._keep_models(language)
         try:  # A full disk may have kept a job from writing its log, or from starting.
             check_writable(self._folders_to_write())
         except ParlataError as error:
-            _say(f"\nError: {error}")
+            screen.close_with([Line(0, f"\nError: {error}")])
 
-    def _end_dry_run(self, folder: Path) -> None:
-        """Snakemake calls no hook in a dry run, which is when a user most wants to know."""
-        if self._workflow.dag and self._workflow.dryrun:
-            with chdir(folder), suppress(ParlataError):  # The real run says what is damaged.
-                for language in self._languages():
-                    self._announce(language)
+    def _end_without_jobs(self, folder: Path) -> list[Line]:
+        """Snakemake calls no hook in a dry run, nor when there is nothing to do."""
+        dag, lines = self._workflow.dag, []
+        with chdir(folder), suppress(ParlataError):  # The real run says what is damaged.
+            if screen.is_brief and not len(dag):
+                lines += [Line(0, "Nothing to do: everything is up to date.")]
+                lines += () if self._workflow.dryrun else self._summaries()
+            elif dag is not None and self._workflow.dryrun:
+                lines += dry_run.describe(self._workflow) if screen.is_brief else ()
+                lines += () if screen.is_brief else (Line(0, line) for line in self._announcements())
+        return lines
 
-    def _announce(self, language: Language) -> None:
-        coming = self._outputs(language, self._workflow.dag.needrun_jobs(exclude_finished=False))
-        for line in announcements(plan.models(language), coming):
-            _say(f"{language.lang}: {line}")
+    def _announcements(self) -> Iterator[str]:
+        for language in self._languages():
+            coming = self._outputs(language, self._workflow.dag.needrun_jobs(exclude_finished=False))
+            yield from (f"{language.lang}: {line}" for line in announcements(plan.models(language), coming))
 
     def _keep_models(self, language: Language) -> None:
         corpora = plan.corpora(language)
@@ -118,7 +122,6 @@ class Hooks:
             remove(leftover)
         self._keep_models(language)
         self._stored |= set(map(str, Path(plan.store(language)).glob("models/*/*")))
-        self._announce(language)
         coming = self._outputs(language, self._workflow.dag.needrun_jobs())
         self._withdraw_stale(language, coming)
         if folder / _CORPUS_REPORT in coming:
@@ -135,42 +138,38 @@ class Hooks:
                 remove(path)
                 if path not in coming:
                     again = "release" if path.parent == folder else "export"
-                    _say(f"{language.lang}: {path} was out of date and is removed. `{again}` makes it anew.")
+                    tell(f"{language.lang}: {path} was out of date and is removed. `{again}` makes it anew.")
         with suppress(OSError):
             (folder / "exports").rmdir()
 
-    def _summary(self, language: Language) -> Iterator[str]:
+    def _summaries(self) -> Iterator[Line]:
+        for language in self._languages():
+            yield Line(0, f"\n{language.lang}: results are in {plan.corpora(language).folder}")
+            yield from (Line(rank, f"  {text}") for rank, text in self._summary(language))
+        if any(language.results == plan.demo.results for language in self._languages()):
+            yield Line(
+                0,
+                f"\nThe demo's results are in {Path(plan.demo.results).resolve()}. "
+                "A sample this small gives toy scores: they show that the workflow runs, and nothing else.",
+            )
+
+    def _summary(self, language: Language) -> Iterator[Line]:
         corpora, built = plan.corpora(language), self._outputs(language, self._workflow.dag.jobs)
         folder = Path(corpora.folder)
-        yield from _omissions(language)
-        pairs = map("-".join, corpora.pairs)
-        yield from language_summary(folder, corpora.sources, pairs, corpora.entry.test_sets)
-        if folder / "scores.tsv" in built:
-            yield from score_summary(folder)
-        for name, model in trained_models(folder).items():
+        yield from language_summary(corpora, _omissions(language), built)
+        for number, (name, model) in enumerate(trained_models(folder).items()):
             shelf = Shelf(Path(corpora.store), name)
             if model.folder in built:
-                state = (
-                    "as it was stored" if str(shelf.folder / model.id) in self._stored else "newly trained"
-                )
+                is_new = len(self._workflow.dag) and str(shelf.folder / model.id) not in self._stored
+                state = "newly trained" if is_new else "as it was stored"
                 others = len(shelf.versions()) - 1
                 more = f"; `parlata models` lists {others} more" if others else ""
-                yield f"model {name}: version {model.id}, {'restored' if shelf.restored() else state}{more}"
-        reports = [folder / name for name in ("report.html", _CORPUS_REPORT) if folder / name in built]
-        yield from (f"report: {path}" for path in reports[:1])
-        handouts = {
-            "review/sheets": f"sheets to send: {corpora.store}/review/outgoing",
-            "rating/sheets": f"sheets to send: {corpora.store}/rating/outgoing",
-            "sources/*/proofs": f"proof sheets: {folder}/sources/*/proofs",
-            "release": f"release: {folder}/release",
-            "exports": f"exported models: {folder}/exports",
-        }
-        for place, line in handouts.items():
-            if any(x.match(f"{language.lang}/{place}") for path in built for x in (path, *path.parents)):
-                yield line
+                said = f"model {name}: version {model.id}, {'restored' if shelf.restored() else state}{more}"
+                yield Line(4 + number, said)
+        yield from (Line(0, line) for line in handouts(corpora, built))
 
     def _outputs(self, language: Language, jobs: Any) -> set[Path]:
-        paths = (Path(path) for job in jobs if _language_of(job) == language for path in job.output)
+        paths = (Path(path) for job in jobs if dry_run.language_of(job) == language for path in job.output)
         return {path for path in paths if path.is_relative_to(plan.corpora(language).folder)}
 
     def _folders_to_write(self) -> set[Path]:
@@ -179,12 +178,7 @@ class Hooks:
 
     def _languages(self) -> list[Language]:
         """Those that this run is about."""
-        return sorted({language for job in self._workflow.dag.jobs if (language := _language_of(job))})
-
-
-def _language_of(job: Any) -> Language | None:
-    names = job.wildcards_dict or {}
-    return Language(names["results"], names["lang"]) if {"results", "lang"} <= names.keys() else None
+        return sorted({language for job in self._workflow.dag.jobs if (language := dry_run.language_of(job))})
 
 
 def _begin_stand_in(folder: Path) -> None:
@@ -207,7 +201,3 @@ def _end_stand_in(folder: Path) -> None:
 
 def _omissions(language: Language) -> list[str]:
     return [*plan.corpora(language).omissions(), *systems.omissions(plan.models(language))]
-
-
-def _say(line: str) -> None:
-    print(line, file=sys.stderr)

@@ -1,32 +1,26 @@
 """The `parlata` command, which `./run` calls too."""
 
-import gc
 import shutil
 import sys
 from importlib.metadata import version
 from pathlib import Path
 
 from parlata import PROJECT_FILE, ROOT
+from parlata.cli import usage
+from parlata.cli.workflow import FULL, build
 from parlata.errors import ParlataError
-from parlata.runtime.disk import check_writable, disk_trouble
+from parlata.runtime.disk import disk_trouble
 
-USAGE = f"""\
-parlata demo                  run the workflow on the shipped sample
-parlata init [FOLDER]         write a starter project
-parlata TARGET... [OPTIONS]   build a language, all, corpus, fetch, or any result's path
-parlata models --help         list, restore or delete trained models
-parlata translate --help      translate text or a document with a model
-parlata serve MODEL           give a model a web page
-
-The config is {PROJECT_FILE} in the working directory, or --configfile FILE, or else the shipped one.
-Every Snakemake option works, after the targets; `parlata all --help` lists them."""
+_HELP = ("-h", "--help")
 
 
 def main() -> None:
     try:
-        match sys.argv[1:]:
-            case [] | ["-h" | "--help" | "help"] | ["init", "-h" | "--help"]:
-                print(USAGE)
+        match _help_last(sys.argv[1:]):
+            case [] | ["-h" | "--help"]:
+                print(usage.overview())
+            case ["init", "-h" | "--help"]:
+                print(f"usage: parlata init [FOLDER]\n\n{init.__doc__}")
             case ["--version"]:
                 print(version("parlata"))
             case ["init"]:
@@ -46,15 +40,22 @@ def main() -> None:
             case ["models", *arguments]:
                 from parlata.cli import models
 
-                sys.exit(0 if models.main(arguments, _snakemake) else 1)
+                sys.exit(0 if models.main(arguments, build) else 1)
+            case [first, *_] as arguments if FULL not in arguments and set(_HELP) & set(arguments):
+                print(usage.overview() if first.startswith("-") else usage.target_help(first))
             case arguments:
-                sys.exit(0 if _snakemake(arguments) else 1)
+                sys.exit(0 if build(arguments) else 1)
     except ParlataError as error:
         sys.exit(f"Error: {error}")
     except OSError as error:
         if message := disk_trouble(error, ["."]):
             sys.exit(f"Error: {message}")
         raise
+
+
+def _help_last(arguments: list[str]) -> list[str]:
+    """`help review` is `review --help`."""
+    return [*arguments[1:], "--help"] if arguments[:1] == ["help"] else arguments
 
 
 def init(folder: Path) -> None:
@@ -77,28 +78,3 @@ def init(folder: Path) -> None:
             raise ParlataError(f"{path} cannot be written: {error.strerror}.") from error
         print(f"Wrote {path}")
     print(f"In {folder.resolve()}, try `parlata all`; then name your own files in {PROJECT_FILE}.")
-
-
-def _snakemake(arguments: list[str]) -> bool:
-    gc.set_threshold(100_000)  # Importing and planning make many objects, and nearly all of them last.
-    from snakemake.cli import args_to_api, parse_args
-    from snakemake.exceptions import print_exception
-    from snakemake.utils import available_cpu_count
-
-    from parlata.config.reading import read_yaml
-
-    try:
-        parser, options = parse_args([f"--snakefile={ROOT / 'Snakefile'}", *arguments])
-        check_writable([Path(options.directory or "", ".snakemake")])
-        # Snakemake would read it first, and not say which line is wrong.
-        project = Path(options.directory or "", PROJECT_FILE)
-        for path in options.configfile or filter(Path.exists, [project]):
-            read_yaml(Path(path))
-        # Not as an argument, which would override a profile's.
-        options.cores = options.cores or available_cpu_count()
-        return args_to_api(options, parser)
-    except ParlataError:
-        raise
-    except Exception as error:
-        print_exception(error)
-        return False

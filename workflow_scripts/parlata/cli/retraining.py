@@ -16,19 +16,22 @@ def announcements(models: Models, coming: Collection[Path]) -> Iterator[str]:
     """`coming` holds the outputs of the jobs that the run has to do."""
     folder = Path(models.corpora.folder)
     present = trained_models(folder)
+    new = []
     for name in sorted(path.name for path in coming if path.parent == folder / "models"):
         shelf = Shelf(Path(models.corpora.store), name)
         if not shelf.restored() and any(
             folder / "training/stages" / step in coming for step in models[name].steps[1:]
         ):
-            known = [*filter(None, [present.get(name)]), *shelf.versions()]
-            kept = f" The model {known[0].id} stays in the store." if known else ""
-            yield f"'{name}' {_prospect(models[name], known, _rebuilt(folder, coming))}{kept}"
+            if known := [*filter(None, [present.get(name)]), *shelf.versions()]:
+                prospect = _prospect(models[name], known, _rebuilt(folder, coming))
+                yield f"'{name}' {prospect} The model {known[0].id} stays in the store."
+            else:
+                new.append(f"'{name}'")
+    if new:
+        yield f"{', '.join(new)} will be trained, because the store has no such model."
 
 
 def _prospect(model: Model, known: list[Version], rebuilt: str) -> str:
-    if not known:
-        return "will be trained, because the store has no model of that name. Stages that it has are reused."
     changes = [list(_changes(_trained_by(version), _settings(model.recipe))) for version in known]
     if all(changes):
         more = ", ..." * (len(changes[0]) > _MOST_CHANGES)

@@ -1,51 +1,114 @@
 """The lines that a run ends with."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
+from textwrap import shorten
+from typing import NamedTuple
 
 from parlata.config.base import BASELINE
-from parlata.io.files import read_lines
+from parlata.io.files import read_json
 from parlata.io.notes import Notes
+from parlata.io.tables import count_rows
+from parlata.planning.corpora import Corpora
 from parlata.report.score_tables import ScoreTable, read_score_tables
+from parlata.runtime.logs import logged_error
 
-_MOST_WARNINGS = 20
-
-
-def language_summary(
-    folder: Path, sources: Iterable[str], corpora: Iterable[str], test_sets: Iterable[str]
-) -> Iterator[str]:
-    """What is in a language's results folder, and what the user should know about it."""
-    for name in sources:
-        place = folder / "sources" / name
-        steps = [place / "pages.json", place / "reading.json", place / "cleaning.json"]
-        yield from _noted(f"source {name}", steps, [place / "cleaning.json"])
-    yield from _noted("review", [folder / "review" / "reading.json"], [])
-    for name in corpora:
-        place = folder / "corpus" / name
-        yield from _noted(f"corpus {name}", [place / "split.json"], [place / "train.json"])
-    for name in test_sets:
-        yield from _noted(f"test set {name}", [folder / "test_sets" / f"{name}.json"], [])
+DETAIL = 1000  # The rank of what brief output leaves to the log, whatever room it has.
+_MOST_WARNINGS = 3
+_LONGEST_FINDING = 200
 
 
-def _noted(label: str, warning_files: list[Path], count_files: list[Path]) -> Iterator[str]:
-    if outcomes := +Notes.read(filter(Path.exists, count_files)).counts["pairs"]:
-        kept = outcomes.pop("kept", 0)
-        lost = ", ".join(f"{number} {outcome}" for outcome, number in outcomes.most_common())
-        yield f"{label}: {kept} pairs kept" + (f" ({lost})" if lost else "")
-    warnings = Notes.read(filter(Path.exists, warning_files)).warnings
-    for warning in warnings[:_MOST_WARNINGS]:
-        yield f"{label}: {warning}"
-    if len(warnings) > _MOST_WARNINGS:
-        yield f"{label}: {len(warnings) - _MOST_WARNINGS} more warnings are in {warning_files[0].parent}"
+class Line(NamedTuple):
+    rank: int  # Where room is short, lines of a higher rank give way. Those of a list rank ever higher.
+    text: str
 
 
-def score_summary(folder: Path) -> Iterator[str]:
+def language_summary(corpora: Corpora, omissions: list[str], built: Collection[Path]) -> Iterator[Line]:
+    """What is in a language's results, and what the user should know about it.
+
+    `built` holds the outputs of the run's jobs, up-to-date ones too. Other scores and reports may be stale.
+    """
+    folder = Path(corpora.folder)
+    warnings = [*_ranked(1, omissions), *_warnings(corpora, built)]
+    yield from _ranked(4, _source_counts(corpora))
+    yield from _ranked(1, _corpus_counts(corpora))
+    if folder / "scores.tsv" in built:
+        yield from _ranked(2, _scores(folder))
+        yield Line(5, f"all scores: {folder / 'scores.tsv'}")
+    yield from _findings(folder, built, [line.text for line in warnings])
+    yield from (Line(rank, f"! {text}") for rank, text in warnings)
+
+
+def failures(logs: Iterable[Path], since: float) -> Iterator[str]:
+    """The error that each of these logs ends with, if it was written in this run."""
+    for log in logs:
+        if log.exists() and log.stat().st_mtime >= since and (message := logged_error(log)):
+            yield f"{message}\n  (log: {log})"
+
+
+def _ranked(first: int, texts: Iterable[str]) -> Iterator[Line]:
+    return (Line(rank, text) for rank, text in enumerate(texts, start=first))
+
+
+def _source_counts(corpora: Corpora) -> Iterator[str]:
+    for name in corpora.sources:
+        if kept := _kept(Path(corpora.folder, "sources", name, "cleaning.json"), "rejected.tsv"):
+            yield f"source {name}: {kept}"
+
+
+def _corpus_counts(corpora: Corpora) -> Iterator[str]:
+    for pair in corpora.pairs:
+        if kept := _kept(Path(corpora.table(pair, "train.json")), "removed.tsv", " for training"):
+            valid, test = (Path(corpora.table(pair, f"{part}.tsv")) for part in ("valid", "test"))
+            held = (
+                f"; {count_rows(valid)} for validation, {count_rows(test)} for test" if test.exists() else ""
+            )
+            yield f"corpus {'-'.join(pair)}: {kept}{held}"
+
+
+def _kept(notes: Path, table: str, purpose: str = "") -> str:
+    if not (outcomes := +Notes.read(filter(Path.exists, [notes])).counts["pairs"]):
+        return ""
+    kept = outcomes.pop("kept", 0)
+    lost = ", ".join(f"{number} {outcome}" for outcome, number in outcomes.most_common())
+    return f"{kept} pairs kept{purpose}" + (f" (in {table}: {lost})" if lost else "")
+
+
+def _warnings(corpora: Corpora, built: Collection[Path]) -> Iterator[Line]:
+    """Those of the jobs' notes, which need no report."""
+    folder = Path(corpora.folder)
+    steps = ("pages.json", "reading.json", "cleaning.json")
+    files = {f"source {name}": [folder / "sources" / name / x for x in steps] for name in corpora.sources}
+    files["review"] = [
+        path for x in ("reading", "outcomes") if (path := folder / f"review/{x}.json") in built
+    ]
+    files |= {f"corpus {'-'.join(pair)}": [Path(corpora.table(pair, "split.json"))] for pair in corpora.pairs}
+    files |= {f"test set {name}": [folder / "test_sets" / f"{name}.json"] for name in corpora.entry.test_sets}
+    for label, paths in files.items():
+        warnings = Notes.read(filter(Path.exists, paths)).warnings
+        for number, warning in enumerate(warnings):
+            yield Line(2 + number if number < _MOST_WARNINGS else DETAIL, f"{label}: {warning}")
+        if len(warnings) > _MOST_WARNINGS:
+            yield Line(2, f"{label}: {len(warnings)} warnings in all")
+
+
+def _findings(folder: Path, built: Collection[Path], said: list[str]) -> Iterator[Line]:
+    """A line for each thing that the report opens with, unless another line says it."""
+    files = [path for path in (folder / "findings.json", folder / "corpus/summary.json") if path in built]
+    found = [one for path in files[:1] for one in read_json(path)["findings"]]
+    for level, rank, mark in (("alert", 0, "! "), ("warning", 1, "! "), ("good", 3, "")):
+        for one in (one for one in found if one["level"] == level):
+            if details := [x for x in one["details"] if not any(line.endswith(x) for line in said)]:
+                more = f" (and {len(details) - 1} more)" * (len(details) > 1)
+                yield Line(rank, f"{mark}{one['title']}: {shorten(details[0], _LONGEST_FINDING)}{more}")
+
+
+def _scores(folder: Path) -> Iterator[str]:
     """chrF of each system, with a word on any that is not shown to beat copying."""
     for table in read_score_tables(folder / "scores.tsv", folder / "comparisons.tsv"):
         if table.is_main:
             listed = (_with_verdict(table, model) for model in (BASELINE, *table.own_models))
             yield f"chrF on {table.label}: {', '.join(listed)}"
-    yield f"all scores: {folder / 'scores.tsv'}"
 
 
 def _with_verdict(table: ScoreTable, model: str) -> str:
@@ -55,10 +118,20 @@ def _with_verdict(table: ScoreTable, model: str) -> str:
     return f"{said} ({'not clearly' if table.leads_copying(model) else 'no'} better than copying)"
 
 
-def failures(logs: Iterable[Path], since: float) -> Iterator[str]:
-    """The error that each of these logs ends with, if it was written in this run."""
-    for log in logs:
-        if log.exists() and log.stat().st_mtime >= since:
-            _, found, message = "\n".join(read_lines(log)).rpartition(" ERROR ")
-            if found:
-                yield f"{message}\n  (log: {log})"
+def handouts(corpora: Corpora, built: Collection[Path]) -> Iterator[str]:
+    """What the run made for people to open."""
+    folder = Path(corpora.folder)
+    reports = [path for path in (folder / "report.html", folder / "corpus/report.html") if path in built]
+    yield from (f"report: {path}" for path in reports[:1])
+    names = [path.relative_to(folder) for path in built]
+    if proofs := sorted(folder / name for name in names if name.match("sources/*/proofs/*")):
+        places = dict.fromkeys(path.parent for path in proofs) if proofs[1:] else proofs
+        yield f"proof sheets: {', '.join(map(str, places))}"
+    for place, line in {
+        "review/sheets": f"sheets to send: {corpora.store}/review/outgoing",
+        "rating/sheets": f"sheets to send: {corpora.store}/rating/outgoing",
+        "release": f"release: {folder}/release",
+        "exports": f"exported models: {folder}/exports",
+    }.items():
+        if any(name.is_relative_to(place) for name in names):
+            yield line

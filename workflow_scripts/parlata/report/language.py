@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from parlata.io.files import read_json, read_lines
+from parlata.io.files import read_json, read_lines, write_json
 from parlata.io.notes import Notes
 from parlata.io.tables import read_header, read_sources, read_table, read_versions
 from parlata.models.decoder import Decoder
@@ -37,6 +37,7 @@ def report_language(
     templates: list[Path],
     page: Path,
     public_page: Path,
+    warned: Path,
     store: Path | None = None,
 ) -> None:
     """From `test_sets` to `compared`, each list has an item for each test set and direction."""
@@ -99,6 +100,7 @@ def report_language(
             if path.suffix == ".tsv"
         },
     }
+    write_json(warned, {"findings": findings})
     write_page(page, templates, logs, corpus | described)
     write_page(public_page, templates, logs, without_text(corpus | described))
 

@@ -7,7 +7,7 @@ import logging
 import os
 import sys
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +15,9 @@ from pydantic import validate_call
 
 from parlata.errors import ParlataError
 from parlata.io.files import written_aside
-from parlata.runtime import gpu, orphans
+from parlata.runtime import gpu, orphans, progress
 from parlata.runtime.disk import disk_trouble
+from parlata.runtime.logs import LOG_FORMAT, logged_error
 from parlata.runtime.time_limit import stopped_in_time
 
 log = logging.getLogger("parlata")
@@ -39,19 +40,28 @@ def run(snakemake: Any) -> None:
     is_download = snakemake.params.job["function"].startswith("parlata.fetch.")
     if not is_download:
         os.environ["HF_HUB_OFFLINE"] = "1"
+    job_log = str(snakemake.log[0])
     try:
-        _start_log(snakemake.log[0])
-        _run(snakemake)
+        _start_log(job_log)
+        with progress.reporting(job_log) if progress.is_watched() else nullcontext():
+            _run(snakemake)
     except Exception as error:
         message = disk_trouble(error, [*snakemake.output, snakemake.resources.get("progress")])
         if not message and not isinstance(error, ParlataError):
             log.exception("Unexpected failure")
+            if _is_passed_on(job_log):
+                sys.exit(1)
             raise
         is_unreachable = is_download and isinstance(error.__cause__, OSError)
         message = message or (f"{error}\n{_FETCH_ADVICE}" if is_unreachable else str(error))
         log.error("%s", message)
-        sys.exit(f"Error: {message}")
+        sys.exit(1 if _is_passed_on(job_log) else f"Error: {message}")
     gc.freeze()  # Spares the search at exit.
+
+
+def _is_passed_on(job_log: str) -> bool:
+    """The `parlata` command shows the error in a log. On a full disk, the log may lack it."""
+    return progress.is_watched() and bool(logged_error(Path(job_log)))
 
 
 def _run(snakemake: Any) -> None:
@@ -88,9 +98,8 @@ def _arguments(function: Callable[..., None], snakemake: Any) -> dict[str, Any]:
 def _start_log(path: str) -> None:
     log.addHandler(logging.NullHandler())  # Without one, an error would be printed twice if no log opens.
     logging.raiseExceptions = False  # On a full disk, each line would print a traceback.
-    logging.basicConfig(
-        filename=path, filemode="w", encoding="utf-8", format="%(asctime)s %(levelname)s %(message)s"
-    )
+    Path(path).write_bytes(b"")  # It is then appended to, since what the job prints may go there too.
+    logging.basicConfig(filename=path, encoding="utf-8", format=LOG_FORMAT)
     logging.captureWarnings(True)
     log.setLevel(logging.INFO)
     if number := os.environ.get("SLURM_JOB_ID"):

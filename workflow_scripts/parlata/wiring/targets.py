@@ -1,11 +1,10 @@
 """What each named target builds for a language."""
 
-import sys
-
 from parlata.config.recipe_checks import helpers
 from parlata.config.wikipedia import WikipediaSource
 from parlata.planning import dumps
 from parlata.planning.rating import rated_tasks
+from parlata.runtime.progress import tell
 from parlata.wiring import corpus, encoder, evaluate, models, people, proofs
 from parlata.wiring.plan import Language, plan
 
@@ -25,6 +24,14 @@ def corpora(w: Language) -> list[str]:
 def everything(w: Language) -> list[str]:
     built = corpora(w) + (_paths(w, "scores.tsv", "tables") if plan.corpora(w).tasks else [])
     return [*built, *people.rating_results(w), *_paths(w, "report.html")] if built else []
+
+
+def usual_results(w: Language) -> list[str]:
+    """Those that a mistyped path is likely to mean."""
+    tables = (f"sources/{name}/{x}.tsv" for name in corpus.paired_sources(w) for x in ("aligned", "pairs"))
+    folders = (f"models/{name}" for name in plan.models(w).listed)
+    held_out = plan.corpora(w).held_out().values()
+    return [*everything(w), *_paths(w, *tables, *folders), *held_out, *release(w), *exports(w)]
 
 
 def proof_sheets(w: Language) -> list[str]:
@@ -54,7 +61,7 @@ def rating(w: Language) -> list[str]:
 def _sheets(w: Language, kind: str, names: list[str], lack: str) -> list[str]:
     folder = f"{plan.store(w)}/{kind}"
     where = f"The sheets to send go to {folder}/outgoing. Put filled ones in {folder}/returned."
-    print(f"{w.lang}: {where if names else f'There are no {kind} sheets to make: {lack}.'}", file=sys.stderr)
+    tell(f"{w.lang}: {where if names else f'There are no {kind} sheets to make: {lack}.'}")
     return _paths(w, *(f"{kind}/sheets/{name}.tsv" for name in names))
 
 

@@ -1,0 +1,130 @@
+"""The plan that a dry run prints: what will be built, why, and at what cost."""
+
+import shutil
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from parlata.cli.estimates import GPU_SPEED, UNKNOWN_PAIRS, Cost, Estimator, wall_seconds
+from parlata.cli.retraining import announcements
+from parlata.report.closing import Line
+from parlata.wiring.plan import Language, plan
+
+# The folders of a language's results whose parts are listed by name.
+_LISTED = {"sources": "sources", "test_sets": "test sets", "corpus": "corpora", "models": "models"}
+_FOLLOWS = "made from what changes"
+# Where the jobs of one result have several reasons, the first of these is given.
+_REASONS = {
+    "forced": lambda reason: reason.forced,
+    "an earlier run was cut short": lambda reason: reason.incomplete_output,
+    "this release changed the method": lambda reason: _params_differ(reason, in_method=True),
+    "settings changed": lambda reason: _params_differ(reason, in_method=False),
+    "inputs were added or removed": lambda reason: reason.input_changed,
+    "input files changed": lambda reason: reason.updated_input - reason.updated_input_run,
+    "not built yet": lambda reason: reason.missing_output,
+    _FOLLOWS: lambda reason: True,
+}
+_MOST_NAMES = 8
+
+
+def describe(workflow: Any) -> Iterator[Line]:
+    jobs = [job for job in workflow.dag.needrun_jobs(exclude_finished=False) if job.output]
+    yield Line(0, f"A run would do {len(workflow.dag)} jobs. Nothing was built; --full lists each job.")
+    by_language = defaultdict(list)
+    for job in jobs:
+        if language := language_of(job):
+            by_language[language].append(job)
+    for language, own in sorted(by_language.items()):
+        folder = Path(plan.corpora(language).folder)
+        yield Line(1, f"\n{language.lang}: {len(own)} jobs, in {folder}")
+        yield from (Line(2, f"  {line}") for line in _to_build(folder, own, workflow.dag))
+        coming = {Path(path) for job in own for path in job.output}
+        for rank, line in enumerate(announcements(plan.models(language), coming), start=1):
+            yield Line(rank, f"  {line}")
+    yield from (Line(0, line) for line in _estimates(jobs, workflow))
+
+
+def language_of(job: Any) -> Language | None:
+    names = job.wildcards_dict or {}
+    return Language(names["results"], names["lang"]) if {"results", "lang"} <= names.keys() else None
+
+
+def _to_build(folder: Path, jobs: list[Any], dag: Any) -> Iterator[str]:
+    reasons: dict[str, dict[str, list[Any]]] = {
+        kind: defaultdict(list) for kind in (*_LISTED.values(), "also")
+    }
+    for job in jobs:
+        top, *inner = Path(job.output[0]).relative_to(folder).parts
+        if top not in _LISTED:
+            reasons["also"][top.partition(".")[0]].append(dag.reason(job))
+        elif top != "corpus" or inner[1:]:
+            reasons[_LISTED[top]][inner[0].removesuffix(".tsv")].append(dag.reason(job))
+        else:
+            reasons["corpora"]["monolingual text and report"].append(dag.reason(job))
+    for kind, results in reasons.items():
+        by_reason = defaultdict(list)
+        for name, own in sorted(results.items()):
+            by_reason[next(why for why, holds in _REASONS.items() if any(map(holds, own)))].append(name)
+        if by_reason:
+            said = (f"{_listed(names)} ({why})" for why, names in by_reason.items())
+            yield f"{kind + ':':<11}{'; '.join(said)}"
+
+
+def _params_differ(reason: Any, in_method: bool) -> bool:
+    """Snakemake gives the old and new values as text. The `job` param holds the method."""
+    values = reason.params_changed.only_new | reason.params_changed.only_old
+    return any(("'function':" in value and "'code':" in value) == in_method for value in values)
+
+
+def _estimates(jobs: list[Any], workflow: Any) -> Iterator[str]:
+    estimator = Estimator(workflow.dag)
+    costs = {job: estimator.cost(job) for job in jobs}
+    yield "\nRough estimates, from the sizes of files, the recipes and the speeds in docs/benchmarks.md:"
+    yield f"  downloads: {_downloads(costs.values())}"
+    needed, free = sum(cost.disk for cost in costs.values()), shutil.disk_usage(".").free
+    yield f"  disk:      about {_size(needed)} more; {'only ' * (free < needed)}{_size(free)} free here"
+
+    cores = workflow.resource_settings.cores
+    on_gpu = sum(cost.gpu_seconds for cost in costs.values())
+    alone = _duration(wall_seconds(costs, workflow.dag, cores, gpus=0))
+    yield f"  time:      about {alone} on {cores} core{'s' * (cores > 1)} with no GPU"
+    if able := sum(bool(cost.gpu_seconds) for cost in costs.values()):
+        gpus = workflow.global_resources.get("gpu").value or 1
+        helped = _duration(wall_seconds(costs, workflow.dag, cores, gpus))
+        yield f"  GPUs:      about {helped} with {gpus}; {able} jobs use one, for {_duration(on_gpu)} in all"
+        yield f"             (if a card is {GPU_SPEED} times as fast as two cores, which was not measured)"
+    else:
+        yield "  GPUs:      none would help much"
+    if estimator.guessed:
+        yield f"  A source yet to download counts as {UNKNOWN_PAIRS:,} pairs. Plan again after `fetch`."
+
+
+def _downloads(costs: Iterable[Cost]) -> str:
+    downloads = [cost.download for cost in costs if cost.download]
+    known = sorted(((size, name) for name, size in downloads if size), reverse=True)
+    parts = []
+    if known:
+        listed = _listed([f"{name} {_size(size)}" for size, name in known], most=4)
+        parts.append(f"about {_size(sum(size for size, _ in known))} ({listed})")
+    if unknown := len(downloads) - len(known):
+        parts.append(f"{unknown} file{'s' * (unknown > 1)} of unknown size")
+    return ", and ".join(parts) or "none"
+
+
+def _listed(names: list[str], most: int = _MOST_NAMES) -> str:
+    return ", ".join(names[:most]) + f" and {len(names) - most} more" * (len(names) > most)
+
+
+def _size(size: float) -> str:
+    return f"{_rough(size / 1e9)} GB" if size >= 1e9 else f"{_rough(max(1, size / 1e6))} MB"
+
+
+def _duration(seconds: float) -> str:
+    unit, length = ("hour", 3600) if seconds >= 5400 else ("minute", 60)
+    number = _rough(max(1, round(seconds / length)))
+    return f"{number} {unit}{'s' * (number != '1')}"
+
+
+def _rough(number: float) -> str:
+    return f"{float(f'{number:.2g}'):,g}"

@@ -1,0 +1,203 @@
+"""A logger plugin for Snakemake that turns its events into progress and plain failures."""
+
+import logging
+import re
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from datetime import timedelta
+from pathlib import Path
+from threading import Event, Thread
+from typing import Any, NamedTuple
+
+from snakemake_interface_logger_plugins.base import LogHandlerBase
+from snakemake_interface_logger_plugins.common import LogEvent
+
+from parlata.cli.screen import screen
+from parlata.cli.usage import no_such_target
+from parlata.report.closing import Line
+from parlata.runtime.logs import last_words, logged_error
+from parlata.runtime.progress import is_watched, latest_bar, told_by_jobs
+
+# In a file, progress gets a line after each of these times, so that days of work take a dozen.
+_MINUTES_TO_A_LINE = (0.25, 1, 3, 10, 30, *(60 * hours for hours in (1, 2, 4, 8, 16, 32, 64)))
+_SECONDS_TO_TELL_A_FAILURE = 5  # A run that ends sooner tells it only in its closing lines.
+_MOST_LINES_OF_A_CAUSE = 8
+_LABELS = {"source": "source", "test_set": "test set", "model": "model", "stage": "stage", "base": "model"}
+_UNNAMED = ("results", "key", "date")
+_STOPPING = ("Terminating processes on user request", "Will exit after finishing", "Cancelling snakemake")
+# Snakemake only warns of a rule that refuses a file. It tries the next, whose missing input explains less.
+_REFUSED = "InputFunctionException"
+_SLOW_STEPS = ("Building DAG", "Creating conda environment", "Downloading and installing", "Pulling")
+
+
+class Job(NamedTuple):
+    rule: str
+    subject: str
+    log: str
+
+    def __str__(self) -> str:
+        return f"{self.subject} ({self.rule})" if self.subject else self.rule
+
+
+class Failure(NamedTuple):
+    job: Job
+    cause: str  # Empty if the job logged none.
+    reported: str  # By Snakemake or the cluster.
+    logs: list[str]
+    time: float
+
+
+class LogHandler(LogHandlerBase):
+    """Snakemake calls it in a thread of its own, and writes its full log beside it."""
+
+    writes_to_stream, writes_to_file, needs_rulegraph = True, False, False
+    has_filter = has_formatter = True
+
+    def __post_init__(self) -> None:
+        self._started = time.monotonic()
+        self._done = self._total = 0
+        self._running: dict[int, Job] = {}
+        self._failures: dict[int, Failure] = {}
+        self._errors: list[str] = []
+        self._refusal = ""
+        self._step, self._is_stopped = "Planning", False
+        self._line_times = [60 * minutes for minutes in _MINUTES_TO_A_LINE]
+        self._ended = Event()
+        self._clock = Thread(target=self._watch, daemon=True)
+        self._clock.start()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        fields, text = vars(record), record.getMessage().strip()
+        match fields.get("event"):
+            case LogEvent.RUN_INFO:
+                self._total = fields.get("stats", {}).get("total", self._total)
+            case LogEvent.PROGRESS:
+                self._done, self._total = fields["done"], fields["total"]
+            case LogEvent.JOB_INFO:
+                job = Job(fields["rule_name"], _subject(fields["wildcards"]), "".join(fields["log"][:1]))
+                self._running[fields["jobid"]], self._step = job, ""
+            case LogEvent.JOB_FINISHED:
+                self._running.pop(fields["job_id"], None)
+                self._failures.pop(fields["job_id"], None)  # A retry went well.
+            case LogEvent.GROUP_ERROR:
+                for info in fields["job_error_info"]:
+                    self._fail(info | {"log": [*info["log"], *fields["aux_logs"]]})
+            case LogEvent.JOB_ERROR:
+                self._fail(fields)
+            case LogEvent.ERROR if self._refusal and fields.get("exception") == "MissingInputException":
+                self._errors.append(self._refusal)
+            case LogEvent.ERROR:
+                self._errors.append(_plain(text, fields.get("exception")))
+            case None if text.startswith(_REFUSED):
+                self._refusal = _plain(text, _REFUSED)
+            case None if text.startswith(_STOPPING):
+                self._is_stopped, self._step = True, "Stopping"
+            case None if text.startswith(_SLOW_STEPS):
+                self._step = text.splitlines()[0]
+            case None if record.levelno >= logging.ERROR:
+                self._errors.append(text)
+            case None if record.levelno >= logging.WARNING:
+                screen.tell(" ".join(text.split()))
+
+    def close(self) -> None:
+        if not self._ended.is_set():
+            self._ended.set()
+            self._clock.join()
+            self._pass_on()
+            screen.close_with(self._closing_lines())
+        super().close()
+
+    def _fail(self, fields: Mapping[str, Any]) -> None:
+        """A local job's exception comes just before, and a cluster's word on the job comes with it."""
+        if job := self._running.pop(fields["jobid"], None):
+            reported = fields["rule_msg"] or (self._errors.pop() if self._errors else "")
+            cause = logged_error(Path(job.log))
+            self._failures[fields["jobid"]] = Failure(job, cause, reported, fields["log"], time.monotonic())
+
+    def _watch(self) -> None:
+        while not self._ended.wait(1):
+            self.acquire()  # The lock that `emit` is called under.
+            try:
+                self._pass_on()
+                self._show_progress()
+            finally:
+                self.release()
+
+    def _pass_on(self) -> None:
+        for line in told_by_jobs() if is_watched() else ():
+            screen.tell(line)
+
+    def _show_progress(self) -> None:
+        now = time.monotonic()
+        for first, *_ in self._by_cause():
+            if now - first.time > _SECONDS_TO_TELL_A_FAILURE and not self._is_stopped:
+                screen.tell(f"Failed, while other work goes on: {first.job}: {_cause(first).splitlines()[0]}")
+        if self.common_settings.quiet or self.common_settings.dryrun:
+            return
+        if screen.is_live:
+            screen.status(self._status(now))
+        elif self._line_times and now - self._started >= self._line_times[0]:
+            self._line_times = [later for later in self._line_times if later > now - self._started]
+            screen.write(self._status(now))
+
+    def _status(self, now: float) -> str:
+        """Of the jobs under way, it names the oldest that shows its progress."""
+        parts = [str(timedelta(seconds=round(now - self._started)))]
+        if self._total:
+            failed = f", {len(self._failures)} failed" * bool(self._failures)
+            parts.append(f"{self._done}/{self._total} jobs{failed}")
+        if jobs := list(self._running.values()):
+            bars = (f"{job.subject}: {bar}" for job in jobs if (bar := latest_bar(job.log)))
+            parts.append(next(bars, str(jobs[0])) + f" (+{len(jobs) - 1})" * (len(jobs) > 1))
+        return "  ".join(filter(None, [*parts, self._step]))
+
+    def _by_cause(self) -> list[list[Failure]]:
+        """The jobs of a cluster's group fail together, so those with no cause of their own are left out."""
+        explained = {failure.logs[-1] for failure in self._failures.values() if failure.cause}
+        alike = defaultdict(list)
+        for failure in self._failures.values():
+            if failure.cause or not explained.intersection(failure.logs[1:]):
+                alike[failure.cause or failure.reported].append(failure)
+        return list(alike.values())
+
+    def _closing_lines(self) -> Iterator[Line]:
+        resume = f"{self._done} of {self._total} jobs are done, and the next run goes on from there."
+        if self._is_stopped:
+            yield Line(0, f"Stopped. {resume}" if self._total else "Stopped.")
+        elif self._failures:
+            for number, (first, *others) in enumerate(self._by_cause()):
+                rank, lines = min(number, 5), _cause(first).splitlines()[:_MOST_LINES_OF_A_CAUSE]
+                more = f", and {len(others)} more alike" * bool(others)
+                logs = ", ".join(str(screen.path(Path(log))) for log in first.logs if Path(log).exists())
+                said = [f"\nError in {first.job}{more}:", *lines, *[f"Log: {logs}"] * bool(logs)]
+                yield Line(rank, "\n  ".join(said))
+            yield Line(0, f"\n{resume}")
+        else:
+            yield from (Line(0, f"Error: {error}") for error in dict.fromkeys(self._errors))
+
+
+def _subject(wildcards: Mapping[str, str]) -> str:
+    """As in `scn, source journal, doc.issue30.pdf`."""
+    named = ((key, value.strip(".")) for key, value in wildcards.items() if value and key not in _UNNAMED)
+    return ", ".join(f"{_LABELS.get(key, '')} {value}".strip() for key, value in named)
+
+
+def _cause(failure: Failure) -> str:
+    if failure.cause:
+        return failure.cause
+    if re.search(r"SIGKILL|exit status 137|OUT_OF_MEMORY", failure.reported):
+        return "The job was killed, most likely for lack of memory."
+    ending = re.search(r"died with .*|returned non-zero exit status .*", failure.reported)
+    reported = f"The job {ending[0]}" if ending else failure.reported.partition("For further error")[0]
+    return last_words(Path(failure.job.log)) or reported.strip() or "The job ended without a message."
+
+
+def _plain(text: str, exception: str | None) -> str:
+    """One of Snakemake's own errors, without its traceback and its place in the rules."""
+    if exception == "MissingRuleException" and (name := re.search(r"No rule to produce (.*) \(if you", text)):
+        return no_such_target(name[1])
+    if text.startswith("Traceback"):
+        return f"Unexpected failure: {text.splitlines()[-1]}. --full shows the traceback."
+    text = re.sub(rf"\A{exception}\b.*\n(Error:\n\s*)?(ValueError: |ParlataError: )?", "", text)
+    return re.split(r"\n(Wildcards:|Traceback:|  File )", text)[0].removeprefix("Error: ")

@@ -1,0 +1,130 @@
+"""The lines that a run shows. Under the `parlata` command there are fewer than 50, whatever the run.
+
+Each part has its share: the opening, what jobs tell, and progress (in a file; a terminal has one live line).
+The closing lines get the rest, the most important first. The log has them all.
+"""
+
+import atexit
+import shutil
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from threading import RLock
+from typing import TextIO
+
+from parlata.report.closing import DETAIL, Line
+from parlata.runtime.progress import listening
+
+MOST_LINES = 49
+_MOST_OPENING, _MOST_TOLD = 6, 10
+_ERASE = "\r\x1b[K"
+
+
+class Screen:
+    """With plain `snakemake` it is not brief, and prints every line at once."""
+
+    def __init__(self) -> None:
+        self.is_brief = False
+        self.log: Path | None = None  # Snakemake's.
+        self._lock = RLock()
+
+    @contextmanager
+    def brief(self, stream: TextIO) -> Iterator[None]:
+        self._stream, self._started_in = stream, Path.cwd()
+        self._room, self._status = MOST_LINES, ""
+        self._told: dict[str, None] = {}
+        self._whole: list[str] = []
+        self._closing: list[Line] = []
+        self._at_end: Callable[[], Iterable[Line]] = list
+        self.is_brief = True
+        try:
+            with listening(self.tell):
+                yield
+        finally:
+            self.status("")
+            self.is_brief = False
+
+    @property
+    def is_live(self) -> bool:
+        return self._stream.isatty()
+
+    def open_with(self, lines: Iterable[Line]) -> None:
+        self._show(list(lines), _MOST_OPENING)
+
+    def tell(self, text: str) -> None:
+        """Once, and at once. What is past the share waits for the closing lines."""
+        with self._lock:
+            for line in text.splitlines():
+                if line.strip() and line not in self._told:
+                    self._told[line] = None
+                    if len(self._told) <= _MOST_TOLD:
+                        self._show([Line(0, line)], 1)
+                    else:
+                        self._closing.append(Line(len(self._told) - _MOST_TOLD, line))
+
+    def write(self, line: str) -> None:
+        with self._lock:
+            self._room -= 1
+            self._print(f"{_ERASE * self.is_live}{line}\n{self._status}")
+
+    def status(self, text: str) -> None:
+        """The live line. It is cut to the terminal's width, since a line that wraps cannot be erased."""
+        with self._lock:
+            if text or self._status:
+                self._status = text[: shutil.get_terminal_size().columns - 1]
+                self._print(f"{_ERASE}{self._status}")
+
+    def close_with(self, lines: Iterable[Line]) -> None:
+        if self.is_brief:
+            self._closing += lines
+        else:
+            self._show(list(lines), 0)
+
+    def at_end(self, lines: Callable[[], Iterable[Line]]) -> None:
+        """For the closing lines of a run in which Snakemake calls no hook."""
+        if self.is_brief:
+            self._at_end = lines
+        else:
+            atexit.register(lambda: self.close_with(lines()))
+
+    def close(self, succeeded: bool) -> None:
+        """Call when Snakemake has ended."""
+        self.status("")
+        self._show([*self._closing, *(self._at_end() if succeeded else ())], self._room, is_last=True)
+        if self.log:
+            with suppress(OSError), self.log.open("a", encoding="utf-8") as file:
+                print("", *self._whole, sep="\n", file=file)
+
+    def path(self, path: Path) -> Path:
+        """As it reads from where the user stands, which --directory does not change."""
+        path = path.absolute()
+        return path.relative_to(self._started_in) if path.is_relative_to(self._started_in) else path
+
+    def _show(self, lines: list[Line], room: int, is_last: bool = False) -> None:
+        lines = [Line(rank, part) for rank, text in lines for part in text.split("\n")]
+        if not self.is_brief:
+            for line in lines:
+                print(line.text, file=sys.stderr)
+            return
+        self._whole += (line.text for line in lines)
+        wanted = sorted((line.rank, place) for place, line in enumerate(lines) if line.rank < DETAIL)
+        has_footer = len(wanted) > room or len(wanted) < len(lines) or (is_last and bool(self.log))
+        shown = sorted(place for _, place in wanted[: room - has_footer])
+        for place in shown:
+            self.write(lines[place].text)
+        if has_footer:
+            self.write(self._footer(len(lines) - len(shown)))
+
+    def _footer(self, hidden: int) -> str:
+        if not self.log:
+            return f"{hidden} more lines are left out; --full shows every job."
+        return f"Full log{f', with {hidden} more of these lines' * bool(hidden)}: {self.path(self.log)}"
+
+    def _print(self, text: str) -> None:
+        with suppress(OSError):  # A closed pipe or a lost terminal is no reason to stop training.
+            self._stream.write(text)
+            self._stream.flush()
+
+
+screen = Screen()
