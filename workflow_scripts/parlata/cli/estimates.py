@@ -9,19 +9,20 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 from parlata.config.bases import Scratch
 from parlata.config.recipes import Stage
 from parlata.config.source import files_in
 from parlata.config.stage_data import BackTranslation, Denoising, StageData
+from parlata.config.wikipedia import WikipediaSource
 from parlata.io.files import COMPRESSED
 from parlata.io.tables import Languages
 from parlata.planning import dumps
 from parlata.planning.models import Model
 from parlata.runtime.fingerprints import files_under
-from parlata.text.languages import language
-from parlata.wiring import encoder, models, sources
+from parlata.wiring import encoder, models, sources, wikipedia
 from parlata.wiring.plan import Language, Wildcards, plan
 
 GPU_SPEED = 50  # Times that of two cores.
@@ -83,9 +84,11 @@ class Estimator:
                 text = sum(min(size, _MOST_TEXT) for size in sizes)
                 return Cost((_ALIGNING_PER_MB * text + _OCR_PER_MB * (sum(sizes) - text)) / _MB)
             case "read_partner_wiki":
-                return Cost(_PARTNER_READING_PER_MB * _wiki_bytes(w, w.source, "partner_dump") / _MB)
+                return Cost(
+                    _PARTNER_READING_PER_MB * _dump_bytes(wikipedia.partner_dump(w), _PARTNER_DUMP) / _MB
+                )
             case "mine_articles":
-                return Cost(5 + _MINING_PER_MB * _wiki_bytes(w, w.source, "dump") / _MB / shards)
+                return Cost(5 + _MINING_PER_MB * _own_dump_mb(w, w.source) / shards)
             case "rescore_parallel":
                 return _helped(_RESCORING_PER_PAIR * self._pairs(w, [w.source]) / shards)
             case "clean_pairs":
@@ -144,7 +147,7 @@ class Estimator:
         if kept := _bytes([f"{w.results}/{w.lang}/sources/{name}/pairs.tsv"]):
             return kept / _PAIR_BYTES
         if source.type == "wikipedia":
-            return _MINED_PER_MB * _wiki_bytes(w, name, "dump") / _MB
+            return _MINED_PER_MB * _own_dump_mb(w, name)
         return self._text_bytes(source) / _PAIR_BYTES
 
     def _sentences(self, w: Wildcards) -> float:
@@ -152,9 +155,9 @@ class Estimator:
         if kept := _bytes([f"{w.results}/{w.lang}/corpus/mono.tsv"]):
             return 2 * kept / _PAIR_BYTES
         found = plan.corpora(w).sources
-        wikis = sum(_wiki_bytes(w, name, "dump") for name, x in found.items() if x.type == "wikipedia")
+        wikis = sum(_own_dump_mb(w, name) for name, x in found.items() if x.type == "wikipedia")
         texts = sum(self._text_bytes(x) for x in found.values() if x.type == "monolingual")
-        return _SENTENCES_PER_MB * wikis / _MB + 2 * texts / _PAIR_BYTES
+        return _SENTENCES_PER_MB * wikis + 2 * texts / _PAIR_BYTES
 
     def _text_bytes(self, source: Any) -> float:
         paths = [Path(plan.local(file)) for _, given in source.files() for file in files_in(given)]
@@ -233,24 +236,26 @@ def _from_hub(name: str, size: float) -> Cost:
 
 
 def _dump_size(wiki: str) -> float:
-    """A wiki is taken to be small if it is that of one of the config's languages, and else large."""
-    own = {
-        getattr(source, "wiki", None) or language(code).short_code
+    """The wiki of one of the config's languages is taken to be small, and any other to be large."""
+    own = (
+        dumps.to_download(source, code).get("dump")
         for code, entry in plan.entries()
         for source in entry.sources.values()
-    }
-    return (
-        _OWN_DUMP if wiki.removesuffix("wiki") in {code.replace("-", "_") for code in own} else _PARTNER_DUMP
+        if isinstance(source, WikipediaSource)
     )
+    return _OWN_DUMP if wiki in (dump.wiki for dump in own if dump) else _PARTNER_DUMP
 
 
-def _wiki_bytes(w: Wildcards, name: str, key: str) -> float:
-    """Of the source's `dump` or `partner_dump`, as it is when compressed."""
-    source: Any = plan.corpora(w).sources[name]
-    folder = dumps.to_download(source, w.lang, plan.downloads).get(key)
-    paths = [Path(path) for path in ([folder] if folder else map(plan.local, getattr(source, key)))]
-    size = sum(_bytes([path]) / (4 if path.suffix == ".xml" else 1) for path in paths)
-    return size or (_OWN_DUMP if key == "dump" else _PARTNER_DUMP)
+def _dump_bytes(paths: Iterable[str], assumed: float) -> float:
+    """As when compressed."""
+    return sum(_bytes([path]) / (4 if path.endswith(".xml") else 1) for path in paths) or assumed
+
+
+def _own_dump_mb(w: Wildcards, source: str) -> float:
+    return (
+        _dump_bytes(wikipedia.dump(SimpleNamespace(results=w.results, lang=w.lang, source=source)), _OWN_DUMP)
+        / _MB
+    )
 
 
 def _bytes(paths: Iterable[str | Path]) -> int:
