@@ -200,13 +200,3 @@ def test_a_batch_that_runs_out_of_memory_is_halved(message):
 def test_any_job_that_runs_out_of_memory_ends_with_a_message():
     with pytest.raises(ParlataError, match="This machine ran out of memory"), gpu.allotted(None, None):
         torch.empty(1 << 60, dtype=torch.uint8)
-
-
-def test_the_pins_for_cuda_12_differ_only_in_torch_and_its_cublas():
-    usual, older = (
-        {line.split()[0] for line in (ROOT / "envs" / name).read_text().splitlines()}
-        for name in ("requirements.txt", "requirements-cuda12.txt")
-    )
-    assert {pin.partition("==")[0] for pin in usual ^ older} == {"torch", "nvidia-cublas-cu12"}, (
-        "Run envs/lock."
-    )

@@ -57,7 +57,7 @@ def parlata(installed, tmp_path):
 def test_the_wheel_asks_for_the_pinned_versions_and_no_development_tools(wheel):
     metadata = zipfile.Path(wheel, f"parlata-{wheel.name.split('-')[1]}.dist-info/METADATA").read_text()
     asked = {Requirement(line.split(": ")[1]) for line in metadata.splitlines() if "Requires-Dist" in line}
-    assert asked < set(map(Requirement, pins()))
+    assert asked < set(map(Requirement, pins(13)))
     assert Requirement(f"snakemake=={version('snakemake')}") in asked
     assert {"torch", "pytest", "playwright"} & {wanted.name for wanted in asked} == {"torch"}
 

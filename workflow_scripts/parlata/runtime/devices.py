@@ -21,6 +21,7 @@ from typing import Literal, TypeVar
 from parlata import ROOT
 from parlata.errors import ParlataError
 from parlata.runtime.driver import VISIBLE, Driver, driver
+from parlata.runtime.environment import pins
 from parlata.runtime.progress import tell
 
 log = logging.getLogger(__name__)
@@ -30,7 +31,6 @@ Result = TypeVar("Result")
 
 GIVEN = "PARLATA_GPU_GIVEN"  # Set in a job to which a profile gave a card.
 _LARGE = 100_000_000  # Weights.
-_PINS = {12: ROOT / "envs" / "requirements-cuda12.txt", 13: ROOT / "envs" / "requirements.txt"}
 _OLDEST_CARD = {12: (5, 0), 13: (7, 5)}  # The compute capability that each set of pins has kernels for.
 _OF_THE_GPU = re.compile(r"cuda|cublas|cudnn|nvidia", re.IGNORECASE)
 _OUT_OF_MEMORY = re.compile(r"out of memory|_ALLOC_FAILED|can't allocate memory")
@@ -159,9 +159,11 @@ def _cure(error: str, found: Driver, python: str) -> str:
         return "Stop other programs on the card (nvidia-smi lists them), or use a larger card."
     if found.capability < min(_OLDEST_CARD.values()):
         return "This card is too old."
-    if found.cuda < min(_PINS):
+    if found.cuda < min(_OLDEST_CARD):
         return "Have the driver updated, to version 525 or later."
-    cuda = max(major for major in _PINS if major <= found.cuda and found.capability >= _OLDEST_CARD[major])
+    cuda = max(
+        major for major, card in _OLDEST_CARD.items() if major <= found.cuda and card <= found.capability
+    )
     if "libcublas" in error:
         return f"Install cuBLAS with `{pip} {_pin('nvidia-cublas-cu12', cuda)}`."
     if not _WRONG_BUILD.search(error):
@@ -175,4 +177,4 @@ def _cure(error: str, found: Driver, python: str) -> str:
 
 
 def _pin(package: str, cuda: int) -> str:
-    return next(word for word in _PINS[cuda].read_text("utf-8").split() if word.startswith(f"{package}=="))
+    return next(line.split()[0] for line in pins(cuda) if line.startswith(f"{package}=="))

@@ -16,8 +16,11 @@ ENVS = ROOT / "envs"
 _SPECIAL_TO_A_SHELL = re.compile(r"""[\s'"`$&;|<>()\\]""")
 
 
-def pins() -> list[str]:
-    return [line for line in read_lines(ENVS / "requirements.txt") if not line.startswith("#")]
+def pins(cuda: int | None = None) -> list[str]:
+    """The pinned packages for this version of CUDA; by default, for the one that ./run installed."""
+    is_older = str(cuda or os.environ.get("PARLATA_CUDA")) == "12"
+    lines = read_lines(ENVS / ("requirements-cuda12.txt" if is_older else "requirements.txt"))
+    return [line for line in lines if not line.startswith("#")]
 
 
 def main_environment(uses_conda: bool) -> str:
