@@ -56,12 +56,33 @@ rule prepare_vocabulary:
         "../workflow_scripts/run_job.py"
 
 
+rule check_text:
+    """Stops a run before anything trains, if a recipe's sources turn out to have no monolingual text."""
+    input:
+        mono=branch(lambda w: bool(models.needed_text(w)), then="{results}/{lang}/corpus/mono.tsv"),
+    output:
+        checked="{results}/{lang}/training/text.checked",
+    log:
+        "{results}/logs/{lang}/check_text.log",
+    localrule: True
+    conda:
+        MAIN_ENV
+    resources:
+        **site.needs(megabytes=500, minutes=10),
+    params:
+        job=job("models.needed_text:check_text"),
+        needed=models.needed_text,
+    script:
+        "../workflow_scripts/run_job.py"
+
+
 rule train_stage:
     """weights.safetensors holds what was trained; stage.json its data, counts and learning curve.
 
     If the store has weights from the same texts and settings, the job only copies them.
     """
     input:
+        ancient("{results}/{lang}/training/text.checked"),
         train=models.training_tables,
         valid=models.validation_tables,
         vocabulary=models.vocabulary,
@@ -102,6 +123,7 @@ rule train_stage:
 rule learn_phrases:
     """An .npz file for each language and each direction; phrases.json has the data's counts and the weights."""
     input:
+        ancient("{results}/{lang}/training/text.checked"),
         tables=lambda w: list(models.model(w).phrase_corpora),
         mono=branch(
             lambda w: models.model(w).recipe.phrases.monolingual > 0, then="{results}/{lang}/corpus/mono.tsv"

@@ -40,6 +40,11 @@ def config(tmp_path):
         ({"stages": [{"data": [{"type": "parallel", "directions": ["own-fra"]}]}]}, "finds no own-fra pairs"),
         ({"stages": [{"data": [{"type": "parallel", "weights": {"book": 2}}]}]}, "Did you mean 'books'?"),
         ({"stages": [{"data": [{"type": "denoise"}]}]}, "Did you mean 'denoising'?"),
+        (
+            {"stages": [{"data": [BACKWARDS | {"by": "small"}]}]},
+            "no monolingual duo or uno text for its back",
+        ),
+        ({"stages": [{"data": [{"type": "denoising"}]}]}, "no monolingual uno text for its denoising"),
         ({"stages": [{"data": [BACKWARDS | {"by": "lever-b"}]}]}, "'lever-b' writes 'tokenized' text"),
     ],
 )

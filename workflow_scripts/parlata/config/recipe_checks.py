@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from parlata.config.bases import Pretrained, Scratch
 from parlata.config.project import LanguageEntry
-from parlata.config.recipes import Recipe
+from parlata.config.recipes import Recipe, Stage
 from parlata.config.stage_data import BackTranslation, Denoising, ParallelData, StageData
 from parlata.errors import suggest
 from parlata.io.tables import Languages
@@ -55,6 +55,12 @@ def wrong_settings(recipes: Mapping[str, Recipe]) -> Iterator[str]:
 
 def directions(data: StageData, own: str, entry: LanguageEntry, sources: Iterable[str]) -> list[Languages]:
     """The directions that these of the entry's sources give for this data."""
+    found = _with_pairs(data, own, entry, sources)
+    written = {code for name in sources for code in entry.sources[name].monolingual_languages(own)}
+    return found if isinstance(data, ParallelData) else [way for way in found if way[1] in written]
+
+
+def _with_pairs(data: StageData, own: str, entry: LanguageEntry, sources: Iterable[str]) -> list[Languages]:
     if isinstance(data, Denoising):
         return [(own, own)]
     if isinstance(data, ParallelData) and data.training_set:
@@ -78,20 +84,30 @@ def lacks(
             if wanted_set and wanted_set not in entry.training_sets:
                 hint = suggest(wanted_set, entry.training_sets)
                 yield f"the recipe '{name}' needs '{wanted_set}' among the 'training_sets'. {hint}"
-            elif not (
-                isinstance(data, Denoising)
-                or directions(data, own, entry, sources)
-                or (data.optional and len(stage.data) > 1)
-            ):
-                where = f"the training set '{wanted_set}'" if wanted_set else "any source"
-                kind = " or ".join(data.directions) or "aligned"
-                yield f"the recipe '{name}' finds no {kind} pairs in {where}."
+            elif stage_needs(stage, data) and not directions(data, own, entry, sources):
+                if ways := _with_pairs(data, own, entry, sources):
+                    yield f"the recipe '{name}' {no_text(data.type, [target for _, target in ways])}"
+                else:
+                    where = f"the training set '{wanted_set}'" if wanted_set else "any source"
+                    kind = " or ".join(getattr(data, "directions", ())) or "aligned"
+                    yield f"the recipe '{name}' finds no {kind} pairs in {where}."
             for source in getattr(data, "weights", ()):
                 if source not in entry.sources:
                     hint = suggest(source, entry.sources)
                     yield f"the recipe '{name}' weighs '{source}', which is no source. {hint}"
     for helper in helpers(recipe):
         yield from lacks(helper, recipes, own, entry, sources)
+
+
+def stage_needs(stage: Stage, data: StageData) -> bool:
+    return isinstance(data, Denoising) or not (data.optional and len(stage.data) > 1)
+
+
+def no_text(kind: str, languages: Iterable[str]) -> str:
+    return (
+        f"has no monolingual {' or '.join(dict.fromkeys(languages))} text for its {kind.replace('_', '-')}. "
+        "Add a `monolingual` or `wikipedia` source that has some."
+    )
 
 
 def with_base(recipe: Recipe, base: Pretrained | None) -> Recipe:

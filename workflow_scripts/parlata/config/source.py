@@ -76,6 +76,10 @@ class Source(Input):
     def needs_encoder(self) -> bool:
         return self.partner is not None
 
+    def monolingual_languages(self, own: str) -> set[str]:
+        """The languages in which it can give unaligned text."""
+        return {own, self.partner or own}
+
     def cleaning(self) -> Filters:
         return self.filters.over(self.default_filters)
 

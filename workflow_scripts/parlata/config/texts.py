@@ -70,6 +70,9 @@ class AlignedText(Layout, Input):
     def languages(self, own: str) -> tuple[str, str]:
         return self.language or own, self.partner
 
+    def monolingual_languages(self, own: str) -> set[str]:
+        return set()
+
     def layout(self) -> Layout:
         return Layout(columns=self.columns, header=self.header, sheet=self.sheet)
 
@@ -98,3 +101,6 @@ class MonolingualSource(Source):
     """A document, a text file, JSONL or Parquet with a `text` key, or a folder of such files."""
     language: LanguageCode | None = None
     """Its language, if it is not the entry's own."""
+
+    def monolingual_languages(self, own: str) -> set[str]:
+        return {self.language or own}

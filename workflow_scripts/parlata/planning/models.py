@@ -221,6 +221,14 @@ class Models:
             raise ValueError(self.lacking.get(name) or f"There is no recipe '{name}'.")
         return self._all[name]
 
+    @cached_property
+    def needed(self) -> list[str]:
+        """The listed recipes, and those that make their synthetic data."""
+        names = [*self.listed]
+        for name in names:
+            names += (x for x in recipe_checks.helpers(self[name].recipe) if x not in names)
+        return names
+
     def synthetic(self, name: str) -> Synthetic:
         return self._synthetic[name]
 

@@ -72,8 +72,8 @@ def omissions(models: Models) -> Iterator[str]:
         for number, stage in enumerate(model.recipe.stages, start=1):
             for data in stage.data:
                 if all(data != found for found, _ in model.parts(stage)):
-                    kind = " or ".join(getattr(data, "directions", ()))
-                    yield f"Stage {number} of '{name}' goes without its {kind} pairs: no corpus has them."
+                    kind = " or ".join(getattr(data, "directions", ())) or "back-translated"
+                    yield f"Stage {number} of '{name}' goes without its {kind} pairs: no source gives them."
         for test_set in models.corpora.test_sets:
             first, second = test_set.languages
             if not _translates(model, (first, second)) and not _translates(model, (second, first)):

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from parlata.config.bases import Pretrained, Scratch
+from parlata.config.recipe_checks import stage_needs
 from parlata.config.recipes import Stage
 from parlata.models.store.versions import RESTORED
 from parlata.planning.models import Model, Synthetic, Table
@@ -114,6 +115,17 @@ def recipe_as_trained(w: Wildcards) -> dict[str, Any]:
     return model(w).recipe.model_dump(
         mode="json", exclude={"beam": True, "after": True, "base": {"billions"}}
     )
+
+
+def needed_text(w: Wildcards) -> list[tuple[str, str, list[str]]]:
+    """For each use of monolingual text: the recipe, the type of data, and the languages that would serve."""
+    return [
+        (name, data.type, [target for found, (_, target) in plan.models(w)[name].parts(one) if found == data])
+        for name in plan.models(w).needed
+        for one in plan.models(w)[name].recipe.stages
+        for data in one.data
+        if data.type != "parallel" and stage_needs(one, data)
+    ]
 
 
 def back_translation_packs(w: Wildcards) -> list[str]:

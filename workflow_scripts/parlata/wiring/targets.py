@@ -1,6 +1,5 @@
 """What each named target builds for a language."""
 
-from parlata.config.recipe_checks import helpers
 from parlata.config.wikipedia import WikipediaSource
 from parlata.planning import dumps
 from parlata.planning.rating import rated_tasks
@@ -72,9 +71,7 @@ def downloads(w: Language) -> list[str]:
     paths = [plan.local(file) for given in inputs for _, file in given.files() if file.url]
     for wiki in (source for source in sources if isinstance(source, WikipediaSource)):
         paths += (dump.folder(plan.downloads) for dump in dumps.to_download(wiki, w.lang).values())
-    names = [*plan.models(w).listed]
-    for name in names:
-        names += helpers(plan.models(w)[name].recipe)
+    for name in plan.models(w).needed:
         needed = (file(w, name) for file in (models.located, models.word_list, models.lemma_table))
         paths += (path for path in needed if isinstance(path, str))
     embeds = entry.diagnostics or any(source.needs_encoder for source in sources)
