@@ -7,10 +7,11 @@ from snakemake.settings.types import DeploymentMethod
 
 sys.path.insert(0, str(Path(workflow.basedir, "workflow_scripts")))
 
-from parlata import PROJECT_FILE, ROOT
+from parlata import ROOT
 from parlata.cli.hooks import Hooks, target
 from parlata.cli.optional_downloads import OptionalDownloads
 from parlata.config.base import LANGUAGE, NAME
+from parlata.config.load import implied_config
 from parlata.config.reading import read_yaml
 from parlata.errors import ParlataError
 from parlata.planning.names import one_of
@@ -23,15 +24,13 @@ from parlata.wiring.plan import fingerprint, pair, plan
 
 restart_if_path_needs_quotes(workflow.workdir_init)
 
-# Snakemake would merge the user's languages with the shipped ones.
-if not workflow.overwrite_configfiles:
-
-    configfile: PROJECT_FILE if Path(PROJECT_FILE).exists() else ROOT / "config" / "config.yaml"
-
-
 try:
-    for path in workflow.configfiles:
-        read_yaml(Path(path))
+    # Only then, because Snakemake would merge the user's languages with the shipped ones.
+    if implied := implied_config(workflow.overwrite_configfiles):
+        read_yaml(implied)
+
+        configfile: implied
+
     plan.load(config)
 except ParlataError as error:
     sys.exit(str(error))

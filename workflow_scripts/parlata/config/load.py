@@ -1,12 +1,13 @@
 """Load a config, and check its parts against each other and the disk."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
-from parlata import ROOT
+from parlata import PROJECT_FILE, ROOT
 from parlata.config import evaluation_mistakes, recipe_checks
 from parlata.config.base import BASELINE, DRAWN_TEST
 from parlata.config.project import Config, LanguageEntry
@@ -15,6 +16,15 @@ from parlata.config.recipes import Recipe
 from parlata.config.source import Input, files_in
 from parlata.config.texts import AlignedText
 from parlata.errors import ParlataError, suggest
+
+
+def implied_config(given: Iterable[Path]) -> Path | None:
+    """The config file to read before these. None if they replace it, rather than add recipes to it."""
+    files = [read_yaml(Path(path)) for path in given]
+    keys = {key for file in files for key in file}
+    if files and ("languages" in keys or keys.isdisjoint({"models", "recipes"})):
+        return None
+    return Path(PROJECT_FILE) if Path(PROJECT_FILE).exists() else ROOT / "config" / "config.yaml"
 
 
 def load_config(given: Mapping[str, Any], base: Path = Path()) -> Config:
@@ -29,10 +39,20 @@ def load_config(given: Mapping[str, Any], base: Path = Path()) -> Config:
     if mistakes := list(recipe_checks.wrong_references(recipes)):
         raise _refusal(mistakes)
     whole = {name: recipe_checks.completed(recipes, name) for name in recipes}
-    config = config.model_copy(update={"recipes": whole})
+    languages = {
+        code: entry.model_copy(update={"models": [*entry.models, *config.models]})
+        if _has_pairs(entry)
+        else entry
+        for code, entry in config.languages.items()
+    }
+    config = config.model_copy(update={"recipes": whole, "languages": languages})
     if mistakes := list(_mismatches(config)):
         raise _refusal(mistakes)
     return config
+
+
+def _has_pairs(entry: LanguageEntry) -> bool:
+    return any(source.partner for source in entry.sources.values())
 
 
 def _refusal(mistakes: list[str]) -> ParlataError:
@@ -47,6 +67,9 @@ def _mismatches(config: Config) -> Iterator[str]:
     yield from evaluation_mistakes.mistakes(config)
     if config.store and Path(config.store).resolve().is_relative_to(Path(config.results).resolve()):
         yield "store: must lie outside 'results', so that deleting results keeps the frozen test sets."
+    for name in config.models:  # A language that cannot follow it goes without, if another can.
+        lacks = [list(_wrong_model(name, code, entry, config)) for code, entry in config.languages.items()]
+        yield from chain(*lacks) if all(lacks) else ()
     for code, entry in config.languages.items():
         for mistake in (*_wrong_names(code, entry, config), *_wrong_inputs(code, entry)):
             yield f"languages.{code}.{mistake}"
@@ -59,18 +82,23 @@ def _wrong_names(code: str, entry: LanguageEntry, config: Config) -> Iterator[st
             if name not in entry.sources:
                 yield f"{key}: unknown source '{name}'. {suggest(name, entry.sources)}"
     for name in entry.models:
-        if name not in config.recipes:
-            yield f"models: unknown recipe '{name}'. {suggest(name, config.recipes)}"
-        elif any(source.partner for source in entry.sources.values()):
-            for lack in recipe_checks.lacks(name, config.recipes, code, entry, entry.sources):
-                yield f"models: {lack}"
-        else:
-            yield "models: no source has a 'partner', so there are no pairs to train on."
+        if name not in config.models:
+            yield from _wrong_model(name, code, entry, config)
     for key, file in entry.lexicon.files():
         if file.path and not Path(file.path).is_file() and not entry.lexicon.optional:
             yield f"lexicon.{key}: {file.path} is not a file."
     if DRAWN_TEST in entry.test_sets:
         yield f"test_sets.{DRAWN_TEST}: this name belongs to the set drawn from the corpus."
+
+
+def _wrong_model(name: str, code: str, entry: LanguageEntry, config: Config) -> Iterator[str]:
+    if name not in config.recipes:
+        yield f"models: unknown recipe '{name}'. {suggest(name, config.recipes)}"
+    elif _has_pairs(entry):
+        for lack in recipe_checks.lacks(name, config.recipes, code, entry, entry.sources):
+            yield f"models: {lack}"
+    else:
+        yield "models: no source has a 'partner', so there are no pairs to train on."
 
 
 def _wrong_inputs(code: str, entry: LanguageEntry) -> Iterator[str]:

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, field_validator
 
 from parlata.config.base import LanguageCode, Name, Settings
 from parlata.config.bases import Lexicon, Pretrained
@@ -76,7 +76,8 @@ class LanguageEntry(Settings):
 
     @classmethod
     def spelled_out(cls, given: Any) -> Any:
-        for key in Config.model_fields.keys() & given if isinstance(given, dict) else ():
+        misplaced = Config.model_fields.keys() - cls.model_fields.keys()
+        for key in misplaced.intersection(given) if isinstance(given, dict) else ():
             raise ValueError(f"'{key}' belongs at the top level, beside 'languages'.")
         return given
 
@@ -98,7 +99,16 @@ class Config(Settings):
     """Where Wikipedia's dumps are downloaded from."""
     recipes: dict[Name, Recipe] = Field(default_factory=dict)
     """Recipes of your own, beside those in `config/recipes.yaml`."""
+    models: list[Name] = Field(default_factory=list)
+    """Recipes to train beside each language's own `models`, as in `--config models=nllb,madlad`. A config
+    file that has this key or `recipes`, and no `languages`, adds to the config that would be read without it.
+    """
     max_steps: int | None = Field(None, ge=1)
     """Caps the updates of every training stage, for a trial run. Back-translation is capped to match."""
     back_translation_shards: int = Field(4, ge=1, le=200)
     """Jobs among which each direction's back-translation is shared."""
+
+    @field_validator("models", mode="before")
+    @classmethod
+    def _as_list(cls, given: Any) -> Any:
+        return given.replace(",", " ").split() if isinstance(given, str) else given
