@@ -42,9 +42,12 @@ class OptionalDownloads:
         coming = {str(path) for job in self._workflow.dag.needrun_jobs() for path in job.output}
         required = {path for need in _needs() if not need.optional for path in need.downloads}
         self._retry()
+        wanted = coming - required
+        if any(wanted & need.downloads.keys() for need in _needs()):
+            tell("Trying the optional downloads first.")
         for need in _needs():
             for path, download in need.downloads.items():
-                if path in coming - required and not need.failures():
+                if path in wanted and not need.failures():
                     with plain_errors(Path(path)):
                         # Other work is waiting, so a busy server gets seconds and not minutes.
                         self._is_outdated |= not _attempt(path, download, MAX_UNREACHABLE)
@@ -81,10 +84,8 @@ def _attempt(path: str, download: File | Dump, tries: int) -> bool:
         client = Client(Path(plan.downloads), tries=tries)
         try:
             if isinstance(download, File):
-                tell(f"Downloading {download.url}")
                 fetch(client, download, early)
             else:
-                tell(f"Downloading the {download.content} of {download.wiki}")
                 with written_aside(early) as aside:
                     fetch_dump(client, *download, plan.main.wikimedia, aside)
         except ParlataError as error:
