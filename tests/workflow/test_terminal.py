@@ -64,7 +64,7 @@ def test_the_plan_of_the_shipped_languages_is_short_and_made_offline(tmp_path):
     said = brief(tmp_path, "all", "-n", environment=environment)
     assert re.search(r"sources: .*wiki \(not built yet\)", said) and "'small' will be trained" in said
     assert re.search(r"estimates.*\n  downloads: about \d+ GB .*itwiki 4.6 GB.*\n  disk: +about \d+ GB", said)
-    on_cpu, on_gpu = re.search(r"time: +about ([\d,]+) hours.*\n  GPUs: +about (\d+) hours", said).groups()
+    on_gpu, on_cpu = re.search(r"time: +about (\d+) hours .* 1 GPU; ([\d,]+) hours with none", said).groups()
     assert int(on_cpu.replace(",", "")) > 10 * int(on_gpu)
     assert not (tmp_path / "results").exists()
 

@@ -2,13 +2,14 @@
 
 import shutil
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from parlata.cli.estimates import GPU_SPEED, UNKNOWN_PAIRS, Cost, Estimator, wall_seconds
 from parlata.cli.retraining import announcements
 from parlata.report.closing import Line
+from parlata.runtime.resources import Site
 from parlata.wiring.plan import Language, plan
 
 # The folders of a language's results whose parts are listed by name.
@@ -30,14 +31,16 @@ _MOST_NAMES = 8
 
 def describe(workflow: Any) -> Iterator[Line]:
     jobs = [job for job in workflow.dag.needrun_jobs(exclude_finished=False) if job.output]
-    yield Line(0, f"A run would do {len(workflow.dag)} jobs. Nothing was built; --full lists each job.")
+    yield Line(
+        0, f"A run would do {_counted(len(workflow.dag), 'job')}. Nothing was built; --full lists them."
+    )
     by_language = defaultdict(list)
     for job in jobs:
         if language := language_of(job):
             by_language[language].append(job)
     for language, own in sorted(by_language.items()):
         folder = Path(plan.corpora(language).folder)
-        yield Line(1, f"\n{language.lang}: {len(own)} jobs, in {folder}")
+        yield Line(1, f"\n{language.lang}: {_counted(len(own), 'job')}, in {folder}")
         yield from (Line(2, f"  {line}") for line in _to_build(folder, own, workflow.dag))
         coming = {Path(path) for job in own for path in job.output}
         for rank, line in enumerate(announcements(plan.models(language), coming), start=1):
@@ -85,19 +88,29 @@ def _estimates(jobs: list[Any], workflow: Any) -> Iterator[str]:
     needed, free = sum(cost.disk for cost in costs.values()), shutil.disk_usage(".").free
     yield f"  disk:      about {_size(needed)} more; {'only ' * (free < needed)}{_size(free)} free here"
 
-    cores = workflow.resource_settings.cores
-    on_gpu = sum(cost.gpu_seconds for cost in costs.values())
-    alone = _duration(wall_seconds(costs, workflow.dag, cores, gpus=0))
-    yield f"  time:      about {alone} on {cores} core{'s' * (cores > 1)} with no GPU"
-    if able := sum(bool(cost.gpu_seconds) for cost in costs.values()):
-        gpus = workflow.global_resources.get("gpu").value or 1
-        helped = _duration(wall_seconds(costs, workflow.dag, cores, gpus))
-        yield f"  GPUs:      about {helped} with {gpus}; {able} jobs use one, for {_duration(on_gpu)} in all"
-        yield f"             (if a card is {GPU_SPEED} times as fast as two cores, which was not measured)"
-    else:
-        yield "  GPUs:      none would help much"
+    yield from _times(costs, workflow)
     if estimator.guessed:
         yield f"  A source yet to download counts as {UNKNOWN_PAIRS:,} pairs. Plan again after `fetch`."
+
+
+def _times(costs: Mapping[Any, Cost], workflow: Any) -> Iterator[str]:
+    site, cores = Site(workflow), workflow.resource_settings.cores
+    nodes = (workflow.resource_settings.nodes or 1) if site.has_queue else 1
+    place = "on the cluster, besides the queue," if site.has_queue else f"on {_counted(cores, 'core')}"
+
+    def with_gpus(count: int) -> str:
+        return _duration(wall_seconds(costs, workflow.dag, cores, nodes, count))
+
+    helped = [cost for cost in costs.values() if cost.gpu_seconds]
+    if not helped:
+        yield f"  time:      about {with_gpus(0)} {place.rstrip(',')}"
+        yield "  GPUs:      none would help much"
+        return
+    gpus, memory = site.gpus or 1, _size(max(cost.gpu_memory for cost in helped))
+    in_all = _duration(sum(cost.gpu_seconds for cost in helped))
+    yield f"  time:      about {with_gpus(gpus)} {place} with {_counted(gpus, 'GPU')}; {with_gpus(0)} with none"
+    yield f"  GPUs:      {_counted(len(helped), 'job')} can use one, for {in_all} in all and up to {memory} of memory"
+    yield f"  A GPU counts as {GPU_SPEED} times two cores, which was not measured."
 
 
 def _downloads(costs: Iterable[Cost]) -> str:
@@ -108,7 +121,7 @@ def _downloads(costs: Iterable[Cost]) -> str:
         listed = _listed([f"{name} {_size(size)}" for size, name in known], most=4)
         parts.append(f"about {_size(sum(size for size, _ in known))} ({listed})")
     if unknown := len(downloads) - len(known):
-        parts.append(f"{unknown} file{'s' * (unknown > 1)} of unknown size")
+        parts.append(f"{_counted(unknown, 'file')} of unknown size")
     return ", and ".join(parts) or "none"
 
 
@@ -122,9 +135,12 @@ def _size(size: float) -> str:
 
 def _duration(seconds: float) -> str:
     unit, length = ("hour", 3600) if seconds >= 5400 else ("minute", 60)
-    number = _rough(max(1, round(seconds / length)))
-    return f"{number} {unit}{'s' * (number != '1')}"
+    return _counted(_rough(max(1, round(seconds / length))), unit)
+
+
+def _counted(number: int | str, thing: str) -> str:
+    return f"{number} {thing}{'s' * (str(number) != '1')}"
 
 
 def _rough(number: float) -> str:
-    return f"{float(f'{number:.2g}'):,g}"
+    return f"{float(f'{number:.2g}'):,.10g}"

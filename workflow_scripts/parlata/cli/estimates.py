@@ -44,11 +44,13 @@ _RESCORING_PER_PAIR, _CLEANING_PER_PAIR, _PHRASES_PER_PAIR = 0.03, 2e-4, 0.006
 _ADAPTER_TRAINING, _FULL_TRAINING, _SCRATCH_TRAINING = 0.0155, 0.023, 0.045
 _DECODING_PER_BILLION, _LEAST_DECODING = 5, 0.05  # For each sentence.
 _WEIGHT_BYTES = 4e9  # For each billion.
+_ADAPTER_SHARE, _WORKING_MEMORY = 0.03, 1e9
 
 
 class Cost(NamedTuple):
     seconds: float = 0  # Of one core.
     gpu_seconds: float = 0  # In their place, for work that a GPU helps.
+    gpu_memory: float = 0
     disk: float = 0
     download: tuple[str, float] | None = None  # Its name, and its size if that is known.
 
@@ -90,7 +92,7 @@ class Estimator:
             case "mine_articles":
                 return Cost(5 + _MINING_PER_MB * _own_dump_mb(w, w.source) / shards)
             case "rescore_parallel":
-                return _helped(_RESCORING_PER_PAIR * self._pairs(w, [w.source]) / shards)
+                return _helped(_RESCORING_PER_PAIR * self._pairs(w, [w.source]) / shards, _ENCODER_DOWNLOAD)
             case "clean_pairs":
                 pairs = self._pairs(w, [w.source])
                 return Cost(_CLEANING_PER_PAIR * pairs, disk=_RESULT_BYTES_PER_PAIR * pairs)
@@ -122,9 +124,10 @@ class Estimator:
         examples = sum(self._examples(w, data, direction) for data, direction in model.parts(stage))
         tokens = min(examples * (1 + stage.patchwork) * stage.epochs * _PAIR_TOKENS, _most_tokens(stage))
         rate = _ADAPTER_TRAINING if stage.lora else _FULL_TRAINING if model.pretrained else _SCRATCH_TRAINING
-        # A checkpoint holds the weights that are trained, the best ones, and the optimiser's two moments.
-        disk = _WEIGHT_BYTES * _billions(model) * (0.1 if stage.lora else 4)
-        return _helped(5 + tokens * rate * _billions(model))._replace(disk=disk)
+        size = _WEIGHT_BYTES * _billions(model)
+        # A card holds frozen weights at half size, and trained ones with gradients and two moments.
+        cost = _helped(5 + tokens * rate * _billions(model), size * (0.5 if stage.lora else 4))
+        return cost._replace(disk=2 * size * (_ADAPTER_SHARE if stage.lora else 1))  # The store has a copy.
 
     def _examples(self, w: Wildcards, data: StageData, direction: Languages) -> float:
         if isinstance(data, BackTranslation):
@@ -171,7 +174,7 @@ class Estimator:
         )
 
 
-def wall_seconds(costs: Mapping[Any, Cost], dag: Any, cores: int, gpus: int) -> float:
+def wall_seconds(costs: Mapping[Any, Cost], dag: Any, cores: int, nodes: int, gpus: int) -> float:
     """The longest of the cores' work, the cards' work, and the slowest chain of jobs."""
     on_cpu = {
         job: _START_SECONDS + (0 if gpus and cost.gpu_seconds else cost.seconds)
@@ -183,7 +186,7 @@ def wall_seconds(costs: Mapping[Any, Cost], dag: Any, cores: int, gpus: int) -> 
     for job in TopologicalSorter(before).static_order():
         start = max((ends[other] for other in before[job]), default=0)
         ends[job] = start + on_cpu[job] / max(1, min(job.threads, cores)) + on_gpu[job]
-    return max(sum(on_cpu.values()) / cores, sum(on_gpu.values()) / max(1, gpus), *ends.values())
+    return max(sum(on_cpu.values()) / (cores * nodes), sum(on_gpu.values()) / max(1, gpus), *ends.values())
 
 
 def _whole(job: Any) -> tuple[str, ...]:
@@ -191,13 +194,16 @@ def _whole(job: Any) -> tuple[str, ...]:
     return job.rule.name, *(value for name, value in job.wildcards.items() if name != "shard")
 
 
-def _helped(seconds: float) -> Cost:
-    return Cost(seconds, gpu_seconds=seconds / 2 / GPU_SPEED if seconds > 60 else 0)
+def _helped(seconds: float, weights: float) -> Cost:
+    """Work that a GPU can do, with this many bytes on it. For less than a minute, none is worth asking for."""
+    return (
+        Cost(seconds, seconds / 2 / GPU_SPEED, weights + _WORKING_MEMORY) if seconds > 60 else Cost(seconds)
+    )
 
 
 def _decoding(model: Model, sentences: float) -> Cost:
     seconds = sentences * max(_LEAST_DECODING, _DECODING_PER_BILLION * _billions(model))
-    return _helped(seconds) if model.pretrained else Cost(seconds)
+    return _helped(seconds, _WEIGHT_BYTES * model.billions / 2) if model.pretrained else Cost(seconds)
 
 
 def _most_tokens(stage: Stage) -> float:

@@ -1,6 +1,7 @@
 """The `parlata` command, which `./run` calls too."""
 
 import shutil
+import signal
 import sys
 from importlib.metadata import version
 from pathlib import Path
@@ -47,6 +48,8 @@ def main() -> None:
                 sys.exit(0 if build(arguments) else 1)
     except ParlataError as error:
         sys.exit(f"Error: {error}")
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
     except OSError as error:
         if message := disk_trouble(error, ["."]):
             sys.exit(f"Error: {message}")

@@ -15,20 +15,20 @@ from snakemake_interface_logger_plugins.common import LogEvent
 
 from parlata.cli.screen import screen
 from parlata.cli.usage import no_such_target
-from parlata.report.closing import Line
+from parlata.report.closing import DETAIL, Line
 from parlata.runtime.logs import last_words, logged_error
-from parlata.runtime.progress import is_watched, latest_bar, told_by_jobs
+from parlata.runtime.progress import NO_JOB, is_watched, latest_bar, told_by_jobs
 
 # In a file, progress gets a line after each of these times, so that days of work take a dozen.
 _MINUTES_TO_A_LINE = (0.25, 1, 3, 10, 30, *(60 * hours for hours in (1, 2, 4, 8, 16, 32, 64)))
 _SECONDS_TO_TELL_A_FAILURE = 5  # A run that ends sooner tells it only in its closing lines.
-_MOST_LINES_OF_A_CAUSE = 8
+_MOST_CAUSES, _MOST_LINES_OF_A_CAUSE = 4, 8
 _LABELS = {"source": "source", "test_set": "test set", "model": "model", "stage": "stage", "base": "model"}
 _UNNAMED = ("results", "key", "date")
 _STOPPING = ("Terminating processes on user request", "Will exit after finishing", "Cancelling snakemake")
 # Snakemake only warns of a rule that refuses a file. It tries the next, whose missing input explains less.
 _REFUSED = "InputFunctionException"
-_SLOW_STEPS = ("Building DAG", "Creating conda environment", "Downloading and installing", "Pulling")
+_SLOW_STEPS = ("Creating conda environment", "Downloading and installing", "Pulling")
 
 
 class Job(NamedTuple):
@@ -71,15 +71,15 @@ class LogHandler(LogHandlerBase):
         fields, text = vars(record), record.getMessage().strip()
         match fields.get("event"):
             case LogEvent.RUN_INFO:
-                self._total = fields.get("stats", {}).get("total", self._total)
+                self._total, self._step = fields["stats"]["total"], ""
             case LogEvent.PROGRESS:
                 self._done, self._total = fields["done"], fields["total"]
             case LogEvent.JOB_INFO:
                 job = Job(fields["rule_name"], _subject(fields["wildcards"]), "".join(fields["log"][:1]))
                 self._running[fields["jobid"]], self._step = job, ""
+                self._failures.pop(fields["jobid"], None)  # It is tried again.
             case LogEvent.JOB_FINISHED:
                 self._running.pop(fields["job_id"], None)
-                self._failures.pop(fields["job_id"], None)  # A retry went well.
             case LogEvent.GROUP_ERROR:
                 for info in fields["job_error_info"]:
                     self._fail(info | {"log": [*info["log"], *fields["aux_logs"]]})
@@ -133,7 +133,7 @@ class LogHandler(LogHandlerBase):
         for first, *_ in self._by_cause():
             if now - first.time > _SECONDS_TO_TELL_A_FAILURE and not self._is_stopped:
                 screen.tell(f"Failed, while other work goes on: {first.job}: {_cause(first).splitlines()[0]}")
-        if self.common_settings.quiet or self.common_settings.dryrun:
+        if self.common_settings.quiet or not is_watched():
             return
         if screen.is_live:
             screen.status(self._status(now))
@@ -150,7 +150,7 @@ class LogHandler(LogHandlerBase):
         if jobs := list(self._running.values()):
             bars = (f"{job.subject}: {bar}" for job in jobs if (bar := latest_bar(job.log)))
             parts.append(next(bars, str(jobs[0])) + f" (+{len(jobs) - 1})" * (len(jobs) > 1))
-        return "  ".join(filter(None, [*parts, self._step]))
+        return "  ".join(filter(None, [*parts, latest_bar(NO_JOB) or self._step]))
 
     def _by_cause(self) -> list[list[Failure]]:
         """The jobs of a cluster's group fail together, so those with no cause of their own are left out."""
@@ -167,12 +167,12 @@ class LogHandler(LogHandlerBase):
             yield Line(0, f"Stopped. {resume}" if self._total else "Stopped.")
         elif self._failures:
             for number, (first, *others) in enumerate(self._by_cause()):
-                rank, lines = min(number, 5), _cause(first).splitlines()[:_MOST_LINES_OF_A_CAUSE]
+                lines = _cause(first).splitlines()[:_MOST_LINES_OF_A_CAUSE]
                 more = f", and {len(others)} more alike" * bool(others)
                 logs = ", ".join(str(screen.path(Path(log))) for log in first.logs if Path(log).exists())
                 said = [f"\nError in {first.job}{more}:", *lines, *[f"Log: {logs}"] * bool(logs)]
-                yield Line(rank, "\n  ".join(said))
-            yield Line(0, f"\n{resume}")
+                yield Line(number if number < _MOST_CAUSES else DETAIL, "\n  ".join(said))
+            yield Line(0, f"\n{len(self._failures)} failed. {resume}")
         else:
             yield from (Line(0, f"Error: {error}") for error in dict.fromkeys(self._errors))
 
@@ -184,13 +184,15 @@ def _subject(wildcards: Mapping[str, str]) -> str:
 
 
 def _cause(failure: Failure) -> str:
+    """A job that logged no error was killed, crashed, or never started."""
     if failure.cause:
         return failure.cause
     if re.search(r"SIGKILL|exit status 137|OUT_OF_MEMORY", failure.reported):
         return "The job was killed, most likely for lack of memory."
-    ending = re.search(r"died with .*|returned non-zero exit status .*", failure.reported)
+    ending = re.search(r"(died with|returned non-zero exit status) .*", failure.reported)
     reported = f"The job {ending[0]}" if ending else failure.reported.partition("For further error")[0]
-    return last_words(Path(failure.job.log)) or reported.strip() or "The job ended without a message."
+    last = next(filter(None, (last_words(Path(log)) for log in failure.logs)), "")
+    return "\n".join([reported.strip() or "The job failed.", *[f"It last printed: {last}"] * bool(last)])
 
 
 def _plain(text: str, exception: str | None) -> str:

@@ -5,7 +5,7 @@ The closing lines get the rest, the most important first. The log has them all.
 """
 
 import atexit
-import shutil
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -17,7 +17,9 @@ from parlata.report.closing import DETAIL, Line
 from parlata.runtime.progress import listening
 
 MOST_LINES = 49
-_MOST_OPENING, _MOST_TOLD = 6, 10
+_MOST_OPENING, _MOST_TOLD = 5, 10
+_USUAL_WIDTH = 80
+_ROOM = "PARLATA_LINES_LEFT"
 _ERASE = "\r\x1b[K"
 
 
@@ -32,7 +34,7 @@ class Screen:
     @contextmanager
     def brief(self, stream: TextIO) -> Iterator[None]:
         self._stream, self._started_in = stream, Path.cwd()
-        self._room, self._status = MOST_LINES, ""
+        self._room, self._status = int(os.environ.pop(_ROOM, MOST_LINES)), ""
         self._told: dict[str, None] = {}
         self._whole: list[str] = []
         self._closing: list[Line] = []
@@ -41,13 +43,16 @@ class Screen:
         try:
             with listening(self.tell):
                 yield
+        except SystemExit:  # The run may start again, to plan without a download that failed.
+            os.environ[_ROOM] = str(self._room - 1)
+            raise
         finally:
             self.status("")
             self.is_brief = False
 
     @property
     def is_live(self) -> bool:
-        return self._stream.isatty()
+        return self._stream.isatty() and os.environ.get("TERM") != "dumb"
 
     def open_with(self, lines: Iterable[Line]) -> None:
         self._show(list(lines), _MOST_OPENING)
@@ -72,7 +77,7 @@ class Screen:
         """The live line. It is cut to the terminal's width, since a line that wraps cannot be erased."""
         with self._lock:
             if text or self._status:
-                self._status = text[: shutil.get_terminal_size().columns - 1]
+                self._status = _without_middle(text, self._width() - 1)
                 self._print(f"{_ERASE}{self._status}")
 
     def close_with(self, lines: Iterable[Line]) -> None:
@@ -121,10 +126,19 @@ class Screen:
             return f"{hidden} more lines are left out; --full shows every job."
         return f"Full log{f', with {hidden} more of these lines' * bool(hidden)}: {self.path(self.log)}"
 
+    def _width(self) -> int:
+        with suppress(OSError):
+            return os.get_terminal_size(self._stream.fileno()).columns or _USUAL_WIDTH
+        return _USUAL_WIDTH
+
     def _print(self, text: str) -> None:
         with suppress(OSError):  # A closed pipe or a lost terminal is no reason to stop training.
             self._stream.write(text)
             self._stream.flush()
+
+
+def _without_middle(text: str, width: int) -> str:
+    return text if len(text) <= width else f"{text[: width // 2]}…{text[len(text) - (width - 1) // 2 :]}"
 
 
 screen = Screen()

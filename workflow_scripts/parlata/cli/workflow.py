@@ -13,6 +13,7 @@ from parlata.errors import ParlataError
 
 FULL = "--full"
 _PLUGIN = "parlata"
+_DEFAULTS = Path("profiles", "default")
 # With one of these, Snakemake does something other than build, or the user has asked for its own output.
 _NOT_BRIEF = (
     *("lint", "list_rules", "list_target_rules", "print_compilation", "dag", "rulegraph", "filegraph"),
@@ -37,7 +38,12 @@ def build(arguments: list[str]) -> bool:
 
     restart_if_path_needs_quotes(str(Path.cwd()))
     try:
-        parser, options, remarks = _parse([word for word in arguments if word != FULL])
+        given = [word for word in arguments if word != FULL]
+        parser, options, remarks = _parse(given)
+        if _DEFAULTS.exists() and not _DEFAULTS.samefile(ROOT / _DEFAULTS):
+            # A project's own would replace ours, and with them the rule that editing code reruns nothing.
+            profiles = (f"--profile={name}" for name in (ROOT / _DEFAULTS, *(options.profile or ())))
+            parser, options, remarks = _parse([*profiles, *given])
         check_writable([Path(options.directory or "", ".snakemake")])
         # Snakemake would read it first, and not say which line is wrong.
         project = Path(options.directory or "", PROJECT_FILE)

@@ -11,6 +11,8 @@ _TAIL_BYTES = 1 << 16
 
 def logged_error(log: Path) -> str:
     """The last error in the log, if any. Of a traceback, only the exception is kept."""
+    if (line := last_words(log)).startswith("Error: "):  # As a shell rule ends its log.
+        return line.removeprefix("Error: ")
     _, *parts = _RECORD.split(_tail(log))
     errors = [text for level, text in zip(parts[::2], parts[1::2], strict=True) if level == "ERROR"]
     message, _, traceback = "".join(errors[-1:]).strip().partition("\nTraceback (most recent call last):")
@@ -20,9 +22,9 @@ def logged_error(log: Path) -> str:
 
 
 def last_words(log: Path) -> str:
-    """For a job that logged no error: the last line that it printed, if it ends with one."""
+    """The log's last line, if the job printed it rather than logged it."""
     line = _tail(log).strip().rpartition("\n")[2]
-    return "" if _RECORD.match(line) else line.removeprefix("Error: ")
+    return "" if _RECORD.match(line) else line
 
 
 def _tail(log: Path) -> str:

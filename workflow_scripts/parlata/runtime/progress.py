@@ -14,6 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+NO_JOB = ""  # In place of a job's log, for the command's own progress.
 _WATCHED = "PARLATA_PROGRESS"
 _listeners: list[Callable[[str], None]] = []
 _bar_files: list[Path] = []
@@ -62,9 +63,11 @@ def watching(parent: Path) -> Iterator[None]:
     parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix="progress-", dir=parent.absolute(), ignore_cleanup_errors=True) as folder:
         os.environ[_WATCHED] = folder
+        _bar_files.append(_file(NO_JOB, "bar"))
         try:
             yield
         finally:
+            _bar_files.pop()
             del os.environ[_WATCHED]
 
 

@@ -30,7 +30,7 @@ class Site:
         self.gpus: int | None = json.loads(os.environ.get(_GPUS, "null"))
         defaults = dict(workflow.resource_settings.default_resources or {})
         self._settings = {name: _plain(resource.raw) for name, resource in defaults.items()}
-        self._has_queue = bool(self._settings.get("max_runtime"))
+        self.has_queue = bool(self._settings.get("max_runtime"))
         # With no profile, jobs still take this machine's cards one each, or they would run out of memory.
         self._found = driver().cards if self.gpus is None and workflow.is_main_process else 0
         if self._found:
@@ -38,7 +38,7 @@ class Site:
 
     def group(self, name: str) -> str | None:
         """A rule's `group`. Only a queue needs them, and a dry run is easier to read without."""
-        return name if self._has_queue else None
+        return name if self.has_queue else None
 
     def needs(
         self,
@@ -79,7 +79,7 @@ class Site:
             "mem_mb": memory,
             "runtime": runtime,
             "gpu": None if self.gpus is None else int(gpu),
-            "turns": 1 if grouped and on_gpu and self._has_queue else None,
+            "turns": 1 if grouped and on_gpu and self.has_queue else None,
             "progress": resumes,
             **on_gpu,
             **(self._on_found_card() if gpu and self._found else {}),
