@@ -107,9 +107,10 @@ def _times(costs: Mapping[Any, Cost], workflow: Any) -> Iterator[str]:
         yield "  GPUs:      none would help much"
         return
     gpus, memory = site.gpus or 1, _size(max(cost.gpu_memory for cost in helped))
+    cards, jobs = _counted(gpus, "GPU"), _counted(len(helped), "job")
     in_all = _duration(sum(cost.gpu_seconds for cost in helped))
-    yield f"  time:      about {with_gpus(gpus)} {place} with {_counted(gpus, 'GPU')}; {with_gpus(0)} with none"
-    yield f"  GPUs:      {_counted(len(helped), 'job')} can use one, for {in_all} in all and up to {memory} of memory"
+    yield f"  time:      about {with_gpus(gpus)} {place} with {cards}; {with_gpus(0)} with none"
+    yield f"  GPUs:      {jobs} can use one, for {in_all} in all and up to {memory} of memory"
     yield f"  A GPU counts as {GPU_SPEED} times two cores, which was not measured."
 
 

@@ -195,7 +195,7 @@ def _whole(job: Any) -> tuple[str, ...]:
 
 
 def _helped(seconds: float, weights: float) -> Cost:
-    """Work that a GPU can do, with this many bytes on it. For less than a minute, none is worth asking for."""
+    """Work that a GPU can do, with this many bytes on it. For less than a minute, none is needed."""
     return (
         Cost(seconds, seconds / 2 / GPU_SPEED, weights + _WORKING_MEMORY) if seconds > 60 else Cost(seconds)
     )

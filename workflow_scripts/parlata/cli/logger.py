@@ -162,19 +162,22 @@ class LogHandler(LogHandlerBase):
         return list(alike.values())
 
     def _closing_lines(self) -> Iterator[Line]:
-        resume = f"{self._done} of {self._total} jobs are done, and the next run goes on from there."
-        if self._is_stopped:
-            yield Line(0, f"Stopped. {resume}" if self._total else "Stopped.")
-        elif self._failures:
-            for number, (first, *others) in enumerate(self._by_cause()):
-                lines = _cause(first).splitlines()[:_MOST_LINES_OF_A_CAUSE]
-                more = f", and {len(others)} more alike" * bool(others)
-                logs = ", ".join(str(screen.path(Path(log))) for log in first.logs if Path(log).exists())
-                said = [f"\nError in {first.job}{more}:", *lines, *[f"Log: {logs}"] * bool(logs)]
-                yield Line(number if number < _MOST_CAUSES else DETAIL, "\n  ".join(said))
-            yield Line(0, f"\n{len(self._failures)} failed. {resume}")
+        causes = [alike for alike in self._by_cause() if alike[0].cause or not self._is_stopped]
+        for number, alike in enumerate(causes):
+            yield Line(number if number < _MOST_CAUSES else DETAIL, _explained(*alike))
+        if causes or self._is_stopped:
+            ending = "Stopped." if self._is_stopped else f"{len(self._failures)} failed."
+            done = f"{self._done} of {self._total} jobs are done, and the next run goes on from there."
+            yield Line(0, f"\n{ending} {done}")
         else:
             yield from (Line(0, f"Error: {error}") for error in dict.fromkeys(self._errors))
+
+
+def _explained(first: Failure, *others: Failure) -> str:
+    more = f", and {len(others)} more alike" * bool(others)
+    lines = _cause(first).splitlines()[:_MOST_LINES_OF_A_CAUSE]
+    logs = ", ".join(str(screen.path(Path(log))) for log in first.logs if Path(log).exists())
+    return "\n  ".join([f"\nError in {first.job}{more}:", *lines, *[f"Log: {logs}"] * bool(logs)])
 
 
 def _subject(wildcards: Mapping[str, str]) -> str:

@@ -7,7 +7,7 @@ import logging
 import os
 import sys
 from collections.abc import Callable
-from contextlib import ExitStack, nullcontext
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -40,28 +40,27 @@ def run(snakemake: Any) -> None:
     is_download = snakemake.params.job["function"].startswith("parlata.fetch.")
     if not is_download:
         os.environ["HF_HUB_OFFLINE"] = "1"
-    job_log = str(snakemake.log[0])
+    job_log, stderr = str(snakemake.log[0]), sys.stderr
     try:
         _start_log(job_log)
-        with progress.reporting(job_log) if progress.is_watched() else nullcontext():
-            _run(snakemake)
+        if progress.is_watched():
+            stderr = progress.report_to_watcher(job_log)
+        _run(snakemake)
     except Exception as error:
         message = disk_trouble(error, [*snakemake.output, snakemake.resources.get("progress")])
         if not message and not isinstance(error, ParlataError):
             log.exception("Unexpected failure")
-            if _is_passed_on(job_log):
+            if progress.is_watched():
                 sys.exit(1)
             raise
         is_unreachable = is_download and isinstance(error.__cause__, OSError)
         message = message or (f"{error}\n{_FETCH_ADVICE}" if is_unreachable else str(error))
         log.error("%s", message)
-        sys.exit(1 if _is_passed_on(job_log) else f"Error: {message}")
+        # The `parlata` command shows the log's error, but on a full disk the log may lack it.
+        if not (progress.is_watched() and logged_error(Path(job_log))):
+            print(f"Error: {message}", file=stderr, flush=True)
+        sys.exit(1)
     gc.freeze()  # Spares the search at exit.
-
-
-def _is_passed_on(job_log: str) -> bool:
-    """The `parlata` command shows the error in a log. On a full disk, the log may lack it."""
-    return progress.is_watched() and bool(logged_error(Path(job_log)))
 
 
 def _run(snakemake: Any) -> None:

@@ -9,10 +9,10 @@ import hashlib
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sized
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, TextIO
 
 NO_JOB = ""  # In place of a job's log, for the command's own progress.
 _WATCHED = "PARLATA_PROGRESS"
@@ -90,25 +90,17 @@ def is_watched() -> bool:
     return _WATCHED in os.environ
 
 
-@contextmanager
-def reporting(job_log: str) -> Iterator[None]:
-    """The job's side. Libraries write to the descriptors from C as well, so those are redirected."""
-    with ExitStack() as stack:
-        target = stack.enter_context(Path(job_log).open("ab"))
-        for descriptor, stream in enumerate((sys.stdout, sys.stderr), start=1):
-            stream.flush()
-            stack.callback(os.close, original := os.dup(descriptor))
-            stack.callback(os.dup2, original, descriptor)
-            stack.callback(_flush, stream)
-            os.dup2(target.fileno(), descriptor)
-        _bar_files.append(_file(job_log, "bar"))
-        stack.callback(_bar_files.pop)
-        yield
+def report_to_watcher(job_log: str) -> TextIO:
+    """The job's side, for the rest of its process. It returns the standard error as it was.
 
-
-def _flush(stream: Any) -> None:
-    with suppress(OSError):  # The disk may be full.
-        stream.flush()
+    Libraries also write to the descriptors from C, so it is those that go to the log.
+    """
+    with Path(job_log).open("ab") as log:
+        original = os.fdopen(os.dup(2), "w")
+        os.dup2(log.fileno(), 1)
+        os.dup2(log.fileno(), 2)
+    _bar_files.append(_file(job_log, "bar"))
+    return original
 
 
 def _file(about: str, kind: str) -> Path:
