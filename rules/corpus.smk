@@ -5,10 +5,11 @@ from parlata.wiring import corpus, lexicon, people
 
 
 rule clean_pairs:
-    """pairs.tsv has the columns of aligned.tsv, and those of reviews; rejected.tsv adds reason and detail."""
+    """pairs.tsv has the columns of aligned.tsv, and those of verdicts; rejected.tsv adds reason and detail."""
     input:
         aligned="{results}/{lang}/sources/{source}/aligned.tsv",
-        corrections=branch(people.has_reviews, then="{results}/{lang}/review/corrections.tsv"),
+        corrections=branch(people.has_corrections, then="{results}/{lang}/review/corrections.tsv"),
+        unaligned=branch(people.restores_pairs, then="{results}/{lang}/sources/{source}/mono.jsonl"),
         packs=lambda w: packs(*plan.languages(w)),
     output:
         pairs="{results}/{lang}/sources/{source}/pairs.tsv",
@@ -19,7 +20,7 @@ rule clean_pairs:
     benchmark:
         "{results}/logs/{lang}/clean_pairs/{source}.benchmark.tsv"
     group:
-        site.group(lexicon.stage)
+        site.group("corpus")
     conda:
         MAIN_ENV
     resources:
@@ -30,7 +31,6 @@ rule clean_pairs:
         job=job("corpus.clean:clean_pairs"),
         name="{source}",
         filters=lambda w: plan.source(w).cleaning().plain(),
-        realigns=lambda w: plan.source(w).type not in ("parallel", "dictionary"),
     script:
         "../workflow_scripts/run_job.py"
 
@@ -41,7 +41,6 @@ rule freeze_split:
         source_pairs=expand("{{results}}/{{lang}}/sources/{source}/pairs.tsv", source=corpus.split_sources),
         trusted=lexicon.trusted,
         test_sets=corpus.earlier_test_sets,
-        corrections=branch(people.has_reviews, then="{results}/{lang}/review/corrections.tsv"),
     output:
         valid="{results}/{lang}/corpus/{pair}/valid.tsv",
         test="{results}/{lang}/corpus/{pair}/test.tsv",
@@ -103,9 +102,10 @@ rule select_pairs:
 
 
 rule select_sentences:
-    """mono.tsv: source, document, language, text; a sentence a row. removed.tsv adds reason and detail."""
+    """mono.tsv: source, document, language, text; a sentence a row. removed.tsv adds the reason."""
     input:
         source_texts=expand("{{results}}/{{lang}}/sources/{source}/mono.jsonl", source=corpus.sources),
+        corrections=branch(people.has_table, then="{results}/{lang}/review/corrections.tsv"),
         held_out=corpus.held_out_tables,
         documents=expand("{{results}}/{{lang}}/corpus/{pair}/held_out_documents.txt", pair=corpus.pairs),
         packs=corpus.guard_packs,

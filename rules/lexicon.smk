@@ -36,9 +36,9 @@ rule read_dictionary:
 rule gather_trusted:
     """A pair table with a source column: parallel sources, dictionaries and reviews, less held-out text."""
     input:
-        source_pairs=expand("{{results}}/{{lang}}/sources/{source}/pairs.tsv", source=lexicon.teachers),
+        source_links=expand("{{results}}/{{lang}}/sources/{source}/aligned.tsv", source=lexicon.teachers),
         test_sets=expand("{{results}}/{{lang}}/test_sets/{name}.tsv", name=corpus.outside_test_sets),
-        corrections=branch(people.has_reviews, then="{results}/{lang}/review/corrections.tsv"),
+        reviews=branch(people.has_reviews, then="{results}/{lang}/review/verdicts.tsv"),
         packs=corpus.guard_packs,
     output:
         trusted="{results}/{lang}/lexicon/{pair}.tsv",
@@ -48,10 +48,11 @@ rule gather_trusted:
     conda:
         MAIN_ENV
     resources:
-        **site.needs(megabytes=1500, minutes=10, megabytes_per_input_mb=12, minutes_per_input_mb=0.1),
+        **site.needs(megabytes=1500, minutes=10, megabytes_per_input_mb=12, minutes_per_input_mb=0.4),
     params:
         job=job("corpus.trusted:gather_trusted"),
         source_names=lexicon.teachers,
+        filters=lexicon.teachers_filters,
         dictionaries=lexicon.dictionaries,
         languages=pair,
         split=lambda w: plan.entry(w).split.plain(),

@@ -1,13 +1,14 @@
-# Sheets for native speakers. They are kept in the store, because Snakemake deletes a job's outputs.
+# Corrections, and sheets for native speakers. They are kept in the store, because Snakemake deletes a job's outputs.
 
 from parlata.people.sheets.folder import digests
-from parlata.wiring import align, evaluate as scoring, people
+from parlata.wiring import align, corpus, evaluate as scoring, people
 
 
 rule export_review:
     """Writes the sheet into the store. The listing has its path and its number of rows."""
     input:
         pairs="{results}/{lang}/sources/{source}/pairs.tsv",
+        rejected="{results}/{lang}/sources/{source}/rejected.tsv",
         aligned="{results}/{lang}/sources/{source}/aligned.tsv",
         shard_sentences=align.all_sentences,
         packs=lambda w: packs(*plan.languages(w)),
@@ -25,7 +26,7 @@ rule export_review:
     params:
         job=job("people.review.outgoing:export_review"),
         name="{source}",
-        size=lambda w: plan.entry(w).people.review.pairs,
+        settings=lambda w: plan.entry(w).people.review.plain(),
         low_is_good=people.low_is_good,
         outgoing=lambda w: f"{plan.store(w)}/review/outgoing",
     script:
@@ -36,7 +37,7 @@ rule export_suggestions:
     """As export_review, for what readers suggested to `parlata serve`. No source's name opens with _."""
     input:
         fingerprint=fingerprint(),
-        corrections=branch(people.has_reviews, then="{results}/{lang}/review/corrections.tsv"),
+        reviews=branch(people.has_reviews, then="{results}/{lang}/review/verdicts.tsv"),
     output:
         listing="{results}/{lang}/review/sheets/_suggestions.tsv",
         notes="{results}/{lang}/review/sheets/_suggestions.json",
@@ -58,11 +59,11 @@ rule export_suggestions:
 
 
 rule read_reviews:
-    """corrections.tsv: a row for each pair that has a verdict (people/review/verdicts.py)."""
+    """verdicts.tsv: a row for each pair that a returned sheet judges (people/review/verdicts.py)."""
     input:
         fingerprint=fingerprint(),
     output:
-        corrections="{results}/{lang}/review/corrections.tsv",
+        reviews="{results}/{lang}/review/verdicts.tsv",
         notes="{results}/{lang}/review/reading.json",
     log:
         "{results}/logs/{lang}/read_reviews.log",
@@ -76,6 +77,63 @@ rule read_reviews:
         job=job("people.review.returned:read_reviews"),
         folder=lambda w: f"{plan.store(w)}/review/returned",
         sheets=lambda w: digests(f"{plan.store(w)}/review/returned"),
+    script:
+        "../workflow_scripts/run_job.py"
+
+
+rule gather_corrections:
+    """corrections.tsv: the sheets' verdicts, then those of the user's table. Only cleaning waits for it."""
+    input:
+        fingerprint=fingerprint(),
+        reviews=branch(people.has_reviews, then="{results}/{lang}/review/verdicts.tsv"),
+        packs=lambda w: packs(*people.text_languages(w)),
+    output:
+        corrections="{results}/{lang}/review/corrections.tsv",
+        notes="{results}/{lang}/review/corrections.json",
+    log:
+        "{results}/logs/{lang}/gather_corrections.log",
+    group:
+        site.group("reading")
+    conda:
+        MAIN_ENV
+    resources:
+        **site.needs(megabytes=2000, minutes=10, grouped=True),
+    params:
+        job=job("people.review.table:gather_corrections"),
+        tables=people.table_digests,
+        languages=people.text_languages,
+        sources=lambda w: list(plan.entry(w).sources),
+    script:
+        "../workflow_scripts/run_job.py"
+
+
+rule check_corrections:
+    """outcomes.tsv: what came of each verdict. estimates.txt: what the sheets' random samples show."""
+    input:
+        corrections="{results}/{lang}/review/corrections.tsv",
+        reading="{results}/{lang}/review/corrections.json",
+        rejected=expand("{{results}}/{{lang}}/sources/{source}/rejected.tsv", source=corpus.paired_sources),
+        kept=expand("{{results}}/{{lang}}/sources/{source}/pairs.tsv", source=corpus.paired_sources),
+        train=expand("{{results}}/{{lang}}/corpus/{pair}/train.tsv", pair=corpus.pairs),
+        removed=expand("{{results}}/{{lang}}/corpus/{pair}/removed.tsv", pair=corpus.pairs),
+        mono_removed="{results}/{lang}/corpus/mono.removed.tsv",
+        frozen=expand(
+            "{{results}}/{{lang}}/corpus/{pair}/{part}.tsv", pair=corpus.pairs, part=["valid", "test"]
+        ),
+    output:
+        outcomes="{results}/{lang}/review/outcomes.tsv",
+        estimated="{results}/{lang}/review/estimates.txt",
+        notes="{results}/{lang}/review/outcomes.json",
+    log:
+        "{results}/logs/{lang}/check_corrections.log",
+    group:
+        site.group("corpus")
+    conda:
+        MAIN_ENV
+    resources:
+        **site.needs(megabytes=1500, minutes=10, minutes_per_input_mb=0.02, grouped=True),
+    params:
+        job=job("people.review.outcomes:check_corrections"),
     script:
         "../workflow_scripts/run_job.py"
 
@@ -111,7 +169,7 @@ rule export_rating:
 
 
 rule analyse_ratings:
-    """Reads the store alone, so it needs no model. The columns are in docs/people.md."""
+    """Reads the store alone, so it needs no model. The columns are in docs/formats.md."""
     input:
         fingerprint=fingerprint(),
     output:

@@ -20,6 +20,8 @@ rule report_corpus:
         test_set_notes=expand("{{results}}/{{lang}}/test_sets/{name}.json", name=corpus.outside_test_sets),
         mono_notes=branch(corpus.sources, then=["{results}/{lang}/corpus/mono.json"]),
         permissions="{results}/{lang}/corpus/permissions.json",
+        correction_notes=branch(people.has_corrections, then=["{results}/{lang}/review/outcomes.json"]),
+        estimates=branch(people.has_corrections, then=["{results}/{lang}/review/estimates.txt"]),
         templates=reports.TEMPLATES,
     output:
         page=report(

@@ -8,7 +8,7 @@ rule tune_aligner:
     input:
         gold=tuning.gold,
         fingerprint=fingerprint(tuning.gold),
-        corrections=branch(people.has_reviews, then="{results}/{lang}/review/corrections.tsv"),
+        corrections=branch(people.has_reviews, then="{results}/{lang}/review/verdicts.tsv"),
         shard_sentences=align.all_sentences,
         drafts=expand("{{results}}/{{lang}}/sources/{{source}}/parts/drafts/{shard}.tsv", shard=align.drafted),
         lexicon=branch(align.has_lexicon, then="{results}/{lang}/sources/{source}/lexicon.npz"),

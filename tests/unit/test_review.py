@@ -1,9 +1,12 @@
 """Review sheets, filled in by simulated reviewers."""
 
+from collections import Counter
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import load_workbook
+from scipy.stats import binomtest
 
 import invented
 from invented import LANGUAGES
@@ -11,15 +14,17 @@ from parlata import ROOT
 from parlata.align.gold import Gold
 from parlata.align.monotonic.candidates import Link
 from parlata.config.filters import CURATED
+from parlata.config.people import Review
 from parlata.corpus.clean import clean_pairs
 from parlata.corpus.training import select_pairs
 from parlata.errors import ParlataError
 from parlata.io.files import write_lines
 from parlata.io.notes import Notes
-from parlata.io.tables import Pair, read_pairs, read_table, write_pairs
-from parlata.people.review.corrections import Corrections
+from parlata.io.tables import REJECTION, Pair, read_pairs, read_table, write_pairs
+from parlata.people.review.matching import Verdicts
 from parlata.people.review.outgoing import export_review
 from parlata.people.review.returned import read_reviews
+from parlata.people.review.sample import estimates, wilson_interval
 from parlata.people.review.verdicts import read_verdicts
 from parlata.sources.bitext import Bitext, Sentence, write_bitexts
 from parlata.text.tidy import tidy
@@ -49,11 +54,13 @@ def links(count=8):
     return made
 
 
-def export(folder, pairs, size=100, sentences=(), low_is_good=False, kept=None):
+def export(folder, pairs, size=100, sentences=(), low_is_good=False, kept=None, rejected=(), share=0):
     write_pairs(folder / "aligned", LANGUAGES, pairs)
-    tables = kept or folder / "aligned", folder / "aligned", list(sentences)
+    write_pairs(folder / "lost", LANGUAGES, rejected, REJECTION)
+    tables = kept or folder / "aligned", folder / "lost", folder / "aligned", list(sentences)
+    asked = Review(pairs=size, kept_share=share, rejected_share=share)
     export_review(
-        "journal", *tables, size, low_is_good, folder / "outgoing", folder / "list", folder / "notes"
+        "journal", *tables, asked, low_is_good, folder / "outgoing", folder / "list", folder / "notes"
     )
     return folder / next(read_table(folder / "list"))["sheet"]
 
@@ -61,7 +68,7 @@ def export(folder, pairs, size=100, sentences=(), low_is_good=False, kept=None):
 def verdicts(folder, returned=None):
     returned = returned or folder / "returned"
     names = dict.fromkeys((path.name for path in returned.glob("[!.]*")), "")
-    read_reviews(returned, names, folder / "corrections", folder / "notes")
+    read_reviews(returned, names, folder / "corrections", folder / "reading")
     return read_verdicts(folder / "corrections", LANGUAGES)
 
 
@@ -69,7 +76,9 @@ def cleaned(folder, pairs, name="journal", languages=LANGUAGES, realigns=True):
     verdicts(folder)
     write_pairs(folder / "aligned", languages, pairs)
     outputs = [folder / name for name in ("pairs", "rejected", "notes")]
-    clean_pairs(name, folder / "aligned", CURATED, *outputs, folder / "corrections", realigns)
+    (folder / "mono").touch()
+    unaligned = folder / "mono" if realigns else None
+    clean_pairs(name, folder / "aligned", CURATED, *outputs, folder / "corrections", unaligned)
     return list(read_pairs(outputs[0])), list(read_pairs(outputs[1])), Notes.read([outputs[2]])
 
 
@@ -103,8 +112,8 @@ def test_words_with_no_counterpart_stand_out_until_the_pair_is_fixed(tmp_path):
     book.save(tmp_path / "returned/a.xlsx")
     (verdict,) = verdicts(tmp_path)
     assert verdict.judged == pair.texts
-    ((fixed, _),) = Corrections([verdict], "journal", LANGUAGES, Notes()).applied(tmp_path / "kept", True)
-    assert fixed.text == "Du gatti" and "unmatched" not in fixed.extra
+    Verdicts([verdict], LANGUAGES).apply(pair)
+    assert pair.text == "Du gatti" and "unmatched" not in pair.extra
 
 
 def test_rows_are_tall_enough_for_their_text(tmp_path):
@@ -160,7 +169,7 @@ def test_verdicts_are_applied_counted_and_not_asked_for_again(reviewed):
     assert [(p.texts, p.extra["reason"], p.extra["detail"]) for p in rejected] == [
         (pairs[2].texts, "reviewer", "one.xlsx, row 4: Two topics")
     ]
-    assert notes.counts["corrections"] == {"accepted": 1, "fixed": 1, "rejected": 1}
+    assert notes.counts["pairs"] == {"kept": 7, "reviewer": 1}
     again = rows_of(export(reviewed, pairs, kept=reviewed / "pairs"))
     assert [row[UNO] for row in again] == [pair.text for pair in pairs[3:]]
 
@@ -175,25 +184,24 @@ def test_a_verdict_follows_its_pair_into_another_source_and_spelling(reviewed):
 def test_reviewed_pairs_survive_a_new_alignment(reviewed):
     first, second, _, *rest = links()
     merged = Pair(f"{first.text} {second.text}", second.partner_text, "issue.pdf#2")
-    kept, rejected, notes = cleaned(reviewed, [merged, *rest])
+    kept, rejected, _ = cleaned(reviewed, [merged, *rest])
     assert {pair.texts for pair in kept[-2:]} == {first.texts, ("Quite new.", second.partner_text)}
     assert [pair.extra["reason"] for pair in rejected] == ["overlaps_reviewed"]
-    assert notes.counts["corrections"] == {"restored": 2, "no longer in the source": 1}
 
 
 @pytest.mark.parametrize(("document", "realigns"), [("other.pdf#1", True), ("issue.pdf#1", False)])
 def test_a_file_or_a_row_that_was_taken_out_stays_out(reviewed, document, realigns):
     rest = [Pair(*pair.texts, document) for pair in links()[3:]]
-    kept, _, notes = cleaned(reviewed, rest, realigns=realigns)
-    assert len(kept) == len(rest) and "2 reviewed pairs are no longer in the source" in notes.warnings[0]
+    kept, _, _ = cleaned(reviewed, rest, realigns=realigns)
+    assert len(kept) == len(rest)
 
 
 def test_the_more_cautious_verdict_wins_and_the_conflict_is_told(reviewed):
     with filling(export(reviewed, links()), reviewed / "returned/two.xlsx") as rows:
         rows[2]["accept"], rows[0][UNO] = "yes", "Mended where it stands."
-    kept, rejected, notes = cleaned(reviewed, links())
+    kept, rejected, _ = cleaned(reviewed, links())
     assert kept[0].text == "Mended where it stands." and len(rejected) == 1
-    assert "2 reviewed pairs have conflicting verdicts" in notes.warnings[0]
+    assert "2 reviewed pairs have conflicting verdicts" in Notes.read([reviewed / "reading"]).warnings[0]
 
 
 def test_no_fix_lets_a_held_out_sentence_into_training(tmp_path):
@@ -249,10 +257,60 @@ def test_tuning_judges_only_what_was_reviewed(tmp_path):
     assert [outcome for _, outcome in judge.outcomes(mended)] == [(3, 3, 3)]
 
 
+def rejections(count, reason="too_short", seed=5):
+    return [Pair(*x.texts, score=0.1, extra={"reason": reason}) for x in invented.pairs(count, seed=seed)]
+
+
+def test_rejected_pairs_are_mixed_in_unmarked_and_can_be_rescued(tmp_path):
+    pairs, lost = links(40), [*rejections(30), *rejections(30, "duplicate", seed=6)]
+    sheet = export(tmp_path, pairs, size=30, rejected=lost, share=0.4)
+    with filling(sheet, tmp_path / "returned/a.xlsx") as rows:
+        drawn = [row["drawn from"] for row in rows]
+        assert Counter(drawn[:24]) == {"kept": 12, "too_short": 12} and drawn[24:] == [""] * 6
+        assert len(set(drawn[:8])) == 2 and not any(row["score"] for row in rows[:24])
+        rescued = rows[drawn.index("too_short")]
+        rescued["accept"] = "x"
+    flawed = Pair(rescued[UNO], rescued[DUO], extra={"flaw": "unknown_glyph"})
+    assert Verdicts(verdicts(tmp_path), LANGUAGES).apply(flawed) == (None, True)
+
+
+def test_the_estimates_are_those_of_a_fair_sample_after_any_number_of_rounds(tmp_path):
+    """The doubtful fifth of the kept pairs is wrong, and is all judged in the first round."""
+    pairs, lost = links(200), rejections(60)
+    right = {pair.id for pair in (*pairs[40:], *lost[:15])}
+    for name, answered in (("a", 80), ("b", 30)):
+        judged = {verdict.id for verdict in verdicts(tmp_path)}
+        kept, rejected = ([x for x in some if x.id not in judged] for some in (pairs, lost))
+        sheet = export(tmp_path, kept, size=80, rejected=rejected, share=0.25)
+        with filling(sheet, tmp_path / f"returned/{name}.xlsx") as rows:
+            for row in rows[:answered]:
+                row["accept" if row["id"].removeprefix("review1-") in right else "reject"] = "x"
+    found = list(estimates(verdicts(tmp_path)))
+    for estimate, population in zip(found, (pairs, lost), strict=True):
+        fair = sorted(pair.id for pair in population)[: estimate.verdicts.total()]
+        assert len(fair) > 30 and estimate.verdicts["accepted"] == len(right.intersection(fair))
+    assert found[0].by_reason[""]["rejected"] and "were wrongly rejected" in str(found[1])
+
+
+def test_the_interval_is_wilsons():
+    for successes, trials in ((0, 7), (12, 50), (9, 9)):
+        expected = binomtest(successes, trials).proportion_ci(method="wilson")
+        assert wilson_interval(successes, trials) == pytest.approx(expected)
+
+
 def test_a_sheet_of_format_1_still_opens(tmp_path):
     found = verdicts(tmp_path, ROOT / "tests/stored/review-format-1/returned")
     assert sorted((verdict.verdict, verdict.source, *verdict.wanted) for verdict in found) == [
         ("accepted", "journal", "=veru", "=true"),
         ("fixed", "journal", "'Na vota", "Once"),
         ("rejected", "journal", "1/2", "- Come here"),
+    ]
+    assert not list(estimates(found))  # It has only doubtful pairs.
+
+
+def test_a_stored_sheet_with_samples_still_opens(tmp_path):
+    found = verdicts(tmp_path, ROOT / "tests/stored/review-format-1/sampled")
+    assert [(x.of_kept, x.by_reason) for x in estimates(found)] == [
+        (True, {"kept": {"accepted": 2}}),
+        (False, {"too_short": {"accepted": 1, "rejected": 1}}),
     ]

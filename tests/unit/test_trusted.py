@@ -3,6 +3,7 @@
 import pytest
 
 import invented
+from parlata.config.filters import Filters
 from parlata.config.project import Split
 from parlata.corpus.draw import draw
 from parlata.corpus.trusted import gather_trusted
@@ -35,7 +36,15 @@ def test_an_entry_gives_a_pair_for_each_sense(ours, theirs, expected):
 
 def gathered(folder, pairs, test_sets=(), corrections=None):
     write_pairs(folder / "pairs.tsv", invented.LANGUAGES, pairs)
-    arguments = [folder / "pairs.tsv"], ["table"], [], list(test_sets), invented.LANGUAGES, Split()
+    arguments = (
+        [folder / "pairs.tsv"],
+        ["table"],
+        [Filters()],
+        [],
+        list(test_sets),
+        invented.LANGUAGES,
+        Split(),
+    )
     gather_trusted(*arguments, folder / "splits", folder / "trusted.tsv", folder / "notes.json", corrections)
     return {pair.texts for pair in read_pairs(folder / "trusted.tsv")}
 

@@ -66,17 +66,48 @@ def test_a_returned_review_corrects_training_and_leaves_the_test_set_alone(folde
     returned.with_name(".~lock.sheet.xlsx#").write_text("open")
     content = returned.read_bytes()
 
-    said = workflow(folder, f"{CORPUS}/train.tsv")
+    said = workflow(folder, "corpus")
+    report = (folder / "results/uno/corpus/report.html").read_text(encoding="utf-8")
     assert "has a comment and no verdict: Not sure." in said
     now = [pair.text for pair in read_pairs(folder / CORPUS / "train.tsv")]
     assert now == ["Mended.", *(pair.text for pair in trained[2:])]
     assert (folder / CORPUS / "test.tsv").read_bytes() == frozen and returned.read_bytes() == content
-    assert "(1 reviewer)" in said and "fixed or rejected 1 pairs of the frozen sets" in said
+    assert "1 reviewer" in said and "the frozen sets stay as they were: from {a} speaker" in report
 
     assert "Nothing to be done" in workflow(folder, f"{CORPUS}/train.tsv", "-n")
     shutil.copyfile(sheet, returned)
     os.utime(returned, (0, 0))
     assert "rule clean_pairs" in workflow(folder, f"{CORPUS}/train.tsv", "-n")
+
+
+def test_a_table_of_corrections_is_applied_and_can_be_taken_back(folder):
+    before = (folder / CORPUS / "train.tsv").read_bytes()
+    first, second, *_ = read_pairs(folder / CORPUS / "train.tsv")
+    rows = [
+        "action;uno;duo;fix duo",
+        f"drop;{first.text}",
+        f"fix;{';'.join(second.texts)};Mended.",
+        "drop;Typo",
+    ]
+    write_lines(folder / STORE / "Corrections.CSV", rows)
+    said = workflow(folder, "corpus")
+    assert next(read_pairs(folder / CORPUS / "train.tsv")).texts == (second.text, "Mended.")
+    assert "No pair has these texts: Corrections.CSV, row 4." in said and "read_parallel" not in said
+
+    (folder / STORE / "Corrections.CSV").unlink()
+    assert "Corrections.CSV" not in workflow(folder, "corpus")
+    assert (folder / CORPUS / "train.tsv").read_bytes() == before
+
+
+def test_no_alignment_waits_for_the_table(sent, folder):
+    entry = sent[1]["languages"]["uno"] | {"people": {"corrections": "mine.tsv"}}
+    tales = {"type": "documents", "partner": "duo", "path": "halves.txt", "partner_path": "halves.txt"}
+    config = {"languages": {"uno": entry | {"sources": entry["sources"] | {"tales": tales}}}}
+    write_lines(folder / "mine.tsv", ["action\tuno"])
+    plan = workflow(folder, "results/uno/sources/tales/aligned.tsv", "-n", config=config)
+    assert "gather_trusted" in plan and "gather_corrections" not in plan
+    (folder / "mine.tsv").unlink()
+    assert "mine.tsv, is not a file" in workflow(folder, "corpus", "-n", config=config, succeeds=False)
 
 
 def test_suggestions_reach_training_only_through_review_and_the_guard(folder):

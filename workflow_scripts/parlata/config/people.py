@@ -1,6 +1,8 @@
-"""Sheets for native speakers."""
+"""Corrections, and sheets for native speakers."""
 
-from pydantic import Field
+from typing import Self
+
+from pydantic import Field, model_validator
 
 from parlata.config.base import LanguageCode, Name, Settings
 
@@ -9,7 +11,17 @@ class Review(Settings):
     """Sheets on which a speaker accepts, fixes or rejects pairs."""
 
     pairs: int = Field(500, ge=1, le=100_000)
-    """Most pairs on each source's sheet."""
+    """Most pairs on each source's sheet. After the two random samples come the least certain kept pairs."""
+    kept_share: float = Field(0.1, ge=0)
+    """The share of a sheet that is drawn at random from the kept pairs, to show how many are right."""
+    rejected_share: float = Field(0.1, ge=0)
+    """The share that is drawn from the rejected pairs, to rescue them and to show how many were good."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.kept_share + self.rejected_share > 1:
+            raise ValueError("'kept_share' and 'rejected_share' must not add up to more than 1.")
+        return self
 
 
 class Rating(Settings):
@@ -28,8 +40,11 @@ class Rating(Settings):
 
 
 class People(Settings):
-    """Review and rating sheets."""
+    """Corrections, and review and rating sheets."""
 
+    corrections: str | None = None
+    """The table of corrections, if it is not the file `corrections.csv` (or `.tsv`, `.xlsx`, `.ods`) in the
+    language's folder in the store."""
     review: Review = Field(default_factory=Review)
     """Sheets on which a speaker accepts, fixes or rejects pairs."""
     rating: Rating = Field(default_factory=Rating)

@@ -11,12 +11,46 @@ from parlata.corpus.filters import FilterChain
 from parlata.errors import ParlataError
 from parlata.io.notes import Notes
 from parlata.io.tables import FLAW, Objection, Pair, extra_columns, pair_sorter, read_pairs, table_languages
-from parlata.people.review.corrections import Corrections
-from parlata.people.review.verdicts import REVIEW, read_verdicts
+from parlata.people.review.corrections import corrected_links
+from parlata.people.review.matching import Verdicts
+from parlata.people.review.verdicts import read_verdicts
 from parlata.runtime.progress import progress
 
 _SAMPLE = 2000  # Pairs that the filters learn from.
 _SUSPECT_SHARE, _SUSPECT_PAIRS = 0.05, 5
+
+
+class Cleaner:
+    """Gives each of a source's pairs with the objection to it, if any. People outrank filters."""
+
+    def __init__(
+        self,
+        name: str,
+        aligned: Path,
+        filters: Filters,
+        corrections: Path | None = None,
+        unaligned: Path | None = None,
+    ) -> None:
+        languages = table_languages(aligned)
+        self.verdicts = Verdicts(read_verdicts(corrections, languages), languages)
+        self.chain = FilterChain(filters, languages, _sample(aligned, filters))
+        self._no_limits = FilterChain(Filters(), languages)
+        self._name, self._links = name, corrected_links(name, aligned, self.verdicts, unaligned)
+
+    def __iter__(self) -> Iterator[tuple[Pair, Objection | None]]:
+        kept: set[str] = set()
+        for pair, (objection, is_vouched_for) in progress(
+            self._links, f"Cleaning {self._name}", unit=" pairs"
+        ):
+            if not objection and pair.id in kept:
+                objection = "duplicate", "repeats an earlier pair"
+            if is_vouched_for:
+                objection = objection or self._no_limits.objection(pair)
+            else:
+                objection = objection or _flaw(pair) or self.chain.objection(pair)
+            if not objection:
+                kept.add(pair.id)
+            yield pair, objection
 
 
 def clean_pairs(
@@ -27,33 +61,20 @@ def clean_pairs(
     rejected: Path,
     notes: Path,
     corrections: Path | None = None,
-    realigns: bool = False,
+    unaligned: Path | None = None,
 ) -> None:
-    """Every row of `aligned` goes to exactly one of `pairs` and `rejected`. Reviewers outrank filters."""
+    """Every row of `aligned` goes to exactly one of `pairs` and `rejected`."""
     languages, noted = table_languages(aligned), Notes()
-    reviewed = Corrections(read_verdicts(corrections, languages), name, languages, noted)
-    extra = [name for name in (*extra_columns(aligned), *reviewed.columns) if name != FLAW]
-    chain = FilterChain(filters, languages, _sample(aligned, filters))
-    no_limits = FilterChain(Filters(), languages)
-    kept: set[str] = set()
+    cleaner = Cleaner(name, aligned, filters, corrections, unaligned)
+    extra = [column for column in (*extra_columns(aligned), *cleaner.verdicts.columns) if column != FLAW]
     with pair_sorter(pairs, rejected, languages, extra, noted) as sort:
-        for pair, objection in progress(
-            reviewed.applied(aligned, realigns), f"Cleaning {name}", unit=" pairs"
-        ):
-            if not objection and pair.id in kept:
-                objection = "duplicate", "repeats an earlier pair"
-            if REVIEW in pair.extra:
-                objection = objection or no_limits.objection(pair)
-            else:
-                objection = objection or _flaw(pair) or chain.objection(pair)
+        for pair, objection in cleaner:
             sort(pair, objection)
-            if not objection:
-                kept.add(pair.id)
-    outcomes = noted.counts["pairs"]
+    outcomes, chain = noted.counts["pairs"], cleaner.chain
     # A score limit says that the pairs were mined, and that many are expected to be bad.
     if filters.min_score is None and filters.max_score is None:
         noted.warnings += _suspects(outcomes, chain)
-    if not kept:
+    if not outcomes["kept"]:
         failure = f"Cleaning rejected every pair of the source '{name}': {dict(outcomes)}"
         raise ParlataError("\n  ".join([failure, *noted.warnings]))
     if filters.max_wrong_language is not None:

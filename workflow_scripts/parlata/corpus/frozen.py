@@ -12,7 +12,6 @@ from parlata.errors import ParlataError
 from parlata.io.files import ASIDE, write_lines
 from parlata.io.notes import Notes
 from parlata.io.tables import Languages, Pair, count_rows, read_pairs, write_pairs
-from parlata.people.review.verdicts import ACCEPTED, read_verdicts
 
 
 def freeze_split(
@@ -26,7 +25,6 @@ def freeze_split(
     test: Path,
     documents: Path,
     notes: Path,
-    corrections: Path | None = None,
     trusted: list[Path] | None = None,
     left_out: list[str] | None = None,
 ) -> None:
@@ -72,12 +70,6 @@ def freeze_split(
     if 2 * manifest.get("target", size) < possible - 10:
         noted.warnings.append(
             f"The frozen test set has {size} pairs, and the corpus could now give many more. {anew}."
-        )
-    faulted = {verdict.id for verdict in read_verdicts(corrections, languages) if verdict.verdict != ACCEPTED}
-    if stale := sum(pair.id in faulted for table in (valid, test) for pair in read_pairs(table)):
-        noted.warnings.append(
-            f"Reviewers fixed or rejected {stale} pairs of the frozen sets, which stay as they were. "
-            f"To draw new sets from the corrected pairs, set split.version to {split.version + 1}."
         )
     noted.write(notes)
 

@@ -1,6 +1,7 @@
 """What a model may train on: everything that is not repeated, held out or leaking."""
 
 from collections.abc import Iterable
+from functools import cache
 from itertools import chain
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from parlata.io.tables import (
     REJECTION,
     Languages,
     Objection,
+    Pair,
     extra_columns,
     pair_sorter,
     read_mono,
@@ -21,7 +23,8 @@ from parlata.io.tables import (
     table_writer,
 )
 from parlata.people.review import suggestions
-from parlata.people.review.verdicts import earlier_column
+from parlata.people.review.matching import Verdicts
+from parlata.people.review.verdicts import FIXED, NAMED_IN, TABLE, earlier_column, read_verdicts
 from parlata.runtime.progress import progress
 from parlata.text.keys import folded
 from parlata.text.sentences import split_sentences
@@ -75,6 +78,8 @@ def select_pairs(
     gate = Gate(held_out, held_out_names, documents)
     drawn = {pair.id for path in own_sets for pair in read_pairs(path)}
     suggested = list(suggestions.approved(corrections, languages))
+    verdicts = Verdicts((x for x in read_verdicts(corrections, languages) if x.by == TABLE), languages)
+    dropped = {pair.id: objection for pair in suggested if (objection := verdicts.apply(pair).objection)}
     columns = chain(*map(extra_columns, source_pairs), *(pair.extra for pair in suggested))
     extra = ["source", *dict.fromkeys(columns)]
     tables = (read_pairs(path, languages) for path in source_pairs)
@@ -89,7 +94,8 @@ def select_pairs(
                     drawn.remove(pair.id)
                     noted.count("pairs", "held_out")
                 else:
-                    sort(pair, gate.objection(pair.texts, pair.document, source, earlier))
+                    objection = dropped.get(pair.id) if source == suggestions.SOURCE else None
+                    sort(pair, objection or gate.objection(pair.texts, pair.document, source, earlier))
     if not noted.counts["pairs"]["kept"]:
         raise ParlataError(
             f"No {'-'.join(languages)} pair is left for training: {dict(+noted.counts['pairs'])}"
@@ -106,23 +112,35 @@ def select_sentences(
     mono: Path,
     removed: Path,
     notes: Path,
+    corrections: Path | None = None,
 ) -> None:
-    """Split the sources' monolingual text into sentences, and pass each through the gate."""
-    gate = Gate(held_out, held_out_names, documents)
-    noted = Notes()
+    """Split the sources' monolingual text into sentences, and pass each through the gate.
+
+    The old wording of a sentence that the table of corrections fixes is listed in `removed`.
+    """
+    gate, noted = Gate(held_out, held_out_names, documents), Notes()
+
+    @cache
+    def verdicts(language: str) -> Verdicts:
+        alone = (language, "")
+        return Verdicts((x for x in read_verdicts(corrections, alone) if x.is_about_sentence), alone)
+
     with (
         table_writer(mono, MONO_COLUMNS) as keep,
-        table_writer(removed, [*MONO_COLUMNS, *REJECTION]) as remove,
+        table_writer(removed, [*MONO_COLUMNS, *REJECTION, NAMED_IN]) as remove,
     ):
         for source, path in zip(source_names, source_texts, strict=True):
             for _, title, language, text in progress(read_mono(path), f"Guarding {source}", unit=" texts"):
-                for line in text.split("\n"):
-                    for sentence in split_sentences(line, language):
-                        objection = gate.objection((sentence,), title, source)
-                        noted.count("sentences", objection[0] if objection else "kept")
-                        row = [source, title, language, sentence]
-                        if objection:
-                            remove([*row, *objection])
-                        else:
-                            keep(row)
+                for sentence in (x for line in text.split("\n") for x in split_sentences(line, language)):
+                    about, alone = [source, title, language], Pair(sentence, "")
+                    objection = verdicts(language).apply(alone).objection
+                    named_in, earlier = alone.extra.get(NAMED_IN, ""), {sentence} - {alone.text}
+                    if earlier:
+                        remove([*about, sentence, FIXED, alone.text, named_in])
+                    objection = objection or gate.objection((alone.text,), title, source, earlier)
+                    noted.count("sentences", objection[0] if objection else "kept")
+                    if objection:
+                        remove([*about, alone.text, *objection, named_in])
+                    else:
+                        keep([*about, alone.text])
     noted.write(notes)

@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 from heapq import nsmallest
 from pathlib import Path
 
+from parlata.config.filters import Filters
 from parlata.config.project import Split
+from parlata.corpus.clean import Cleaner
 from parlata.corpus.draw import LARGEST_DOCUMENT, draw
 from parlata.corpus.guard import Guard
 from parlata.io.notes import Notes
-from parlata.io.tables import Languages, Pair, read_pairs, table_languages, write_pairs
+from parlata.io.tables import Languages, Pair, table_languages, write_pairs
 from parlata.people.review.verdicts import REJECTED, read_verdicts
 
 _REVIEWS = "(reviews)"  # No source can have this name.
@@ -18,8 +20,9 @@ _RESERVE = 1.3  # Times as many pairs as a source could be asked to give to the 
 
 
 def gather_trusted(
-    source_pairs: list[Path],
+    source_links: list[Path],
     source_names: list[str],
+    filters: list[Filters],
     dictionaries: list[str],
     test_sets: list[Path],
     languages: Languages,
@@ -27,16 +30,21 @@ def gather_trusted(
     store: Path,
     trusted: Path,
     notes: Path,
-    corrections: Path | None = None,
+    reviews: Path | None = None,
 ) -> None:
-    """The sources may be in any of the entry's languages. `store` holds each corpus's frozen sets."""
+    """The sources may be in any of the entry's languages. `store` holds each corpus's frozen sets.
+
+    The sources are cleaned here again, without the table of corrections. So editing that realigns nothing.
+    """
     frozen = sorted(path for name in ("valid", "test") for path in store.glob(f"*/v*/{name}.tsv"))
     guards = [Guard.of_tables({str(path): path for path in (*test_sets, *frozen)})]
     offered: dict[str, list[Pair]] = {}
-    for name, path in zip(source_names, source_pairs, strict=True):
+    for name, path, limits in zip(source_names, source_links, filters, strict=True):
         own = table_languages(path)
         order = languages if set(own) == set(languages) else None
-        pairs = list(read_pairs(path, order))
+        pairs = [pair for pair, objection in Cleaner(name, path, limits, reviews) if not objection]
+        for pair in pairs if order and order != own else ():
+            pair.partner_text, pair.text = pair.texts
         if name not in dictionaries:
             # Corpora are drawn from with the entry's own language first, as `languages` has it.
             guards.append(
@@ -49,7 +57,7 @@ def gather_trusted(
             pairs = nsmallest(_MOST_SENTENCES, pairs, key=lambda pair: pair.id)
         if order:
             offered[name] = pairs
-    verdicts = read_verdicts(corrections, languages)
+    verdicts = read_verdicts(reviews, languages)
     # Reviewed pairs of these sources are among their pairs already.
     offered[_REVIEWS] = [
         Pair(*x.wanted, x.document, x.location)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from parlata.corpus.permissions import Permissions
-from parlata.io.files import read_json, write_json
+from parlata.io.files import read_json, read_lines, write_json
 from parlata.io.notes import Notes
 from parlata.io.tables import count_rows
 from parlata.report.findings import finding
@@ -45,6 +45,8 @@ def report_corpus(
     test_set_notes: list[Path],
     mono_notes: list[Path],
     permissions: Path,
+    correction_notes: list[Path],
+    estimates: list[Path],
     omissions: list[str],
     encoder: str | None,
     logs: Path,
@@ -81,6 +83,7 @@ def report_corpus(
     ]
     losses = [warning for path in page_notes for warning in _warnings(path.parent.name, path)]
     splits = [warning for path in split_notes for warning in _warnings(path.parent.name, path)]
+    corrections = Notes.read(correction_notes).warnings
     described = {
         "lang": lang,
         "encoder": encoder,
@@ -88,7 +91,9 @@ def report_corpus(
         "sources": sources,
         "corpora": corpora,
         "mono": _step("monolingual sentences", Notes.read(mono_notes).counts["sentences"]),
+        "estimates": [line for path in estimates for line in read_lines(path)],
         "findings": [
+            *finding("warning", "Corrections to look at", "funnel", corrections, quotes=True),
             *finding("warning", "Left out, or read with trouble", "funnel", left_out, quotes=True),
             *finding("warning", "Documents that lost much of their text", "pages", losses, quotes=True),
             *finding("warning", "Heavy losses", "funnel", _heavy_losses(cleaned, guarded)),

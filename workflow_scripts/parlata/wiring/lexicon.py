@@ -1,5 +1,7 @@
 """For rules/lexicon.smk, and for the rules that align or mine with the lexicon."""
 
+from typing import Any
+
 from parlata.wiring import people
 from parlata.wiring.plan import Wildcards, plan
 
@@ -11,12 +13,16 @@ def teachers(w: Wildcards) -> list[str]:
     return made if any(source.needs_encoder for source in sources.values()) else []
 
 
+def teachers_filters(w: Wildcards) -> list[dict[str, Any]]:
+    return [plan.entry(w).sources[name].cleaning().plain() for name in teachers(w)]
+
+
 def dictionaries(w: Wildcards) -> list[str]:
     return [name for name, source in plan.corpora(w).sources.items() if source.type == "dictionary"]
 
 
 def stage(w: Wildcards) -> str:
-    """A source that teaches the lexicon is cleaned before others are aligned: it cannot share their group."""
+    """A source that teaches the lexicon is read before others are aligned: it cannot share their group."""
     return "reading" if w.source in teachers(w) else "corpus"
 
 

@@ -1,1 +1,1 @@
-"""A speaker accepts, fixes or rejects pairs. `verdicts` and `corrections` import no stage, and serve any."""
+"""People keep, fix or drop pairs, on review sheets or in a table of corrections. Both give verdicts."""

@@ -1,21 +1,40 @@
-"""Apply reviewers' verdicts to a source's links, also after it has been aligned anew."""
+"""Apply people's verdicts to a source's links, also after it has been aligned anew."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
-from parlata.io.notes import Notes
-from parlata.io.tables import Languages, Objection, Pair, read_pairs
-from parlata.people.review import suggestions
-from parlata.people.review.verdicts import ACCEPTED, FIXED, REJECTED, REVIEW, Verdict, earlier_column
-from parlata.text import unmatched
-from parlata.text.keys import folded
+from parlata.io.tables import Pair, read_mono, read_pairs, table_languages
+from parlata.people.review.matching import Ruling, Sought, Verdicts, key_of
+from parlata.people.review.verdicts import REJECTED, TABLE, Verdict
+from parlata.text.sentences import split_sentences
 
 _DISTINCTIVE = 15  # Letters. Shorter texts repeat by chance.
 
 
-def _key(texts: Iterable[str]) -> tuple[str, ...]:
-    return tuple(map(folded, texts))
+def corrected_links(
+    source: str, aligned: Path, verdicts: Verdicts, unaligned: Path | None = None
+) -> Iterator[tuple[Pair, Ruling]]:
+    """Each link as people want it, then the pairs that they vouched for and no link has now.
+
+    Only a source that Parlata aligns has `unaligned` text, and gets pairs back. A table's row or a file
+    that the user took out stays out.
+    """
+    restored, claims = [], defaultdict(list)
+    for verdict in _lost(source, aligned, unaligned, verdicts) if unaligned else ():
+        pair = Pair(*verdict.judged, verdict.document, verdict.location)
+        restored.append((pair, ruling := verdicts.apply(pair)))
+        if not ruling.objection:
+            claims[_file(pair.document)].append((pair, verdict))
+    for link in read_pairs(aligned):
+        rivals = (claim for claim in claims.get(_file(link.document), ()) if _overlap(link, claim[1]))
+        rival, ruling = next(rivals, None), verdicts.apply(link)
+        if rival and ruling == Ruling():
+            pair, verdict = rival
+            pair.document = link.document
+            ruling = Ruling(("overlaps_reviewed", verdict.sheet))
+        yield link, ruling
+    yield from restored
 
 
 def _file(document: str) -> str:
@@ -23,71 +42,51 @@ def _file(document: str) -> str:
     return document.rpartition("#")[0] or document
 
 
-class Corrections:
-    """A verdict holds for its pair in every source, and for what the corpus takes as its duplicates."""
-
-    def __init__(self, verdicts: list[Verdict], source: str, languages: Languages, noted: Notes) -> None:
-        self._source, self._languages, self._noted = source, languages, noted
-        # A reader's poor copy of a good pair must not take that pair down with it.
-        verdicts = [verdict for verdict in verdicts if verdict.source != suggestions.SOURCE]
-        self._by_id = {verdict.id: verdict for verdict in verdicts}
-        # An accepted pair vouches for no other spelling of it, which may be full of debris.
-        self._by_key = {_key(v.judged): v for v in verdicts if v.verdict != ACCEPTED}
-        self.columns = [REVIEW, *map(earlier_column, languages)] if verdicts else []
-
-    def applied(self, aligned: Path, realigns: bool) -> Iterator[tuple[Pair, Objection | None]]:
-        """Each link as the reviewers want it, then the pairs that they vouched for and no link has now."""
-        lost = self._lost(aligned, realigns)
-        for pair in read_pairs(aligned):
-            verdict = self._by_id and (self._by_id.get(pair.id) or self._by_key.get(_key(pair.texts)))
-            if verdict:
-                self._noted.count("corrections", verdict.verdict)
-                if verdict.verdict == REJECTED:
-                    yield pair, ("reviewer", ": ".join(filter(None, (verdict.sheet, verdict.comment))))
-                else:
-                    yield self._corrected(pair, verdict), None
-            elif rival := next((r for r in lost.get(_file(pair.document), ()) if _overlap(pair, r[0])), None):
-                rival[0].document = pair.document
-                yield pair, ("overlaps_reviewed", rival[1].sheet)
-            else:
-                yield pair, None
-        for restored in lost.values():
-            for pair, verdict in restored:
-                self._noted.count("corrections", "restored")
-                yield self._corrected(pair, verdict), None
-
-    def _corrected(self, pair: Pair, verdict: Verdict) -> Pair:
-        pair.extra[REVIEW] = verdict.verdict
-        if verdict.verdict == FIXED:
-            pair.extra.update(zip(map(earlier_column, self._languages), pair.texts, strict=True))
-            pair.text, pair.partner_text = verdict.wanted
-            for column in unmatched.COLUMNS:  # They point into the old texts.
-                pair.extra.pop(column, None)
-        return pair
-
-    def _lost(self, aligned: Path, realigns: bool) -> dict[str, list[tuple[Pair, Verdict]]]:
-        """By file, the pairs to put back. A table's row or a file that the user took out stays out."""
-        own = [verdict for verdict in self._by_id.values() if verdict.source == self._source]
-        missing, files = {_key(verdict.judged): verdict for verdict in own}, set()
-        for pair in read_pairs(aligned) if own else ():
-            missing.pop(_key(pair.texts), None)
-            files.add(_file(pair.document))
-        lost, gone = defaultdict(list), []
-        for verdict in missing.values():
-            if verdict.verdict != REJECTED and realigns and _file(verdict.document) in files:
-                pair = Pair(*verdict.judged, verdict.document, verdict.location)
-                lost[_file(verdict.document)].append((pair, verdict))
-            else:
-                self._noted.count("corrections", "no longer in the source")
-                gone += [verdict.sheet] if verdict.verdict != REJECTED else []
-        disputed = [f"{v.sheet} overrules {v.overrules}" for v in own if v.overrules]
-        for cases, what in ((gone, "are no longer in the source"), (disputed, "have conflicting verdicts")):
-            if cases:
-                self._noted.warnings.append(f"{len(cases)} reviewed pairs {what}. The first: {cases[0]}.")
-        return lost
-
-
-def _overlap(link: Pair, reviewed: Pair) -> bool:
+def _overlap(link: Pair, verdict: Verdict) -> bool:
     """Whether the two use the same sentence, on either side."""
-    sides = (sorted(both, key=len) for both in zip(_key(link.texts), _key(reviewed.texts), strict=True))
+    sides = (sorted(both, key=len) for both in zip(key_of(link.texts), key_of(verdict.judged), strict=True))
     return any(len(shorter) >= _DISTINCTIVE and shorter in longer for shorter, longer in sides)
+
+
+def _lost(source: str, aligned: Path, unaligned: Path, verdicts: Verdicts) -> list[Verdict]:
+    """The verdicts for pairs of this source that no link has, each with its document."""
+    missing = {
+        key_of(verdict.judged): verdict
+        for verdict in verdicts.all
+        if verdict.verdict != REJECTED and all(verdict.judged)
+        if verdict.source == source or (verdict.by == TABLE and not verdict.source)
+    }
+    files = set()
+    for link in read_pairs(aligned) if missing else ():
+        missing.pop(key_of(link.texts), None)
+        files.add(_file(link.document))
+    files |= {_file(text.title) for text in (read_mono(unaligned) if missing else ())}
+    placed = [v for v in missing.values() if v.source and _file(v.document) in files]
+    unplaced = [v for v in missing.values() if not (v.source and v.document)]
+    return [*placed, *(_traced(unplaced, aligned, unaligned) if unplaced else ())]
+
+
+def _traced(verdicts: list[Verdict], aligned: Path, unaligned: Path) -> Iterator[Verdict]:
+    """Those whose sentences, on both sides, all stand in one file. So a mistyped row adds no pair."""
+    languages = table_languages(aligned)
+    sentences = {
+        v: dict(zip(languages, map(split_sentences, v.judged, languages), strict=True)) for v in verdicts
+    }
+    sought = {code: Sought((x for own in sentences.values() for x in own[code]), code) for code in languages}
+    documents: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)  # By language, key and file.
+    for document, code, text in _texts(aligned, unaligned):
+        for key in sought[code].within(text):
+            documents[code, key].setdefault(_file(document), document)
+    for verdict, own in sentences.items():
+        first, *others = (documents[code, key] for code in languages for key in key_of(own[code]))
+        if shared := [file for file in first if all(file in other for other in others)]:
+            yield verdict._replace(document=first[shared[0]])
+
+
+def _texts(aligned: Path, unaligned: Path) -> Iterator[tuple[str, str, str]]:
+    """All that the source holds, with its document and language."""
+    languages = table_languages(aligned)
+    for link in read_pairs(aligned):
+        yield from ((link.document, *side) for side in zip(languages, link.texts, strict=True))
+    for text in read_mono(unaligned):
+        yield from ((text.title, text.language, line) for line in text.text.split("\n"))

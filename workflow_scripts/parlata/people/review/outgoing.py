@@ -1,22 +1,24 @@
-"""Export a source's least certain pairs, or readers' suggestions, for a speaker to review."""
+"""Export a source's pairs, or readers' suggestions, for a speaker to review."""
 
 import heapq
-import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
+from operator import attrgetter
 from pathlib import Path
 
+from parlata.config.people import Review
 from parlata.corpus.filters import length_ratio
 from parlata.corpus.mined import number_conflict
 from parlata.io.files import short_digest
 from parlata.io.notes import Notes
 from parlata.io.tables import Languages, Pair, read_pairs, table_languages, write_table
 from parlata.people.review import suggestions
-from parlata.people.review.returned import ACCEPT, COMMENT, FIX, FORMAT, KIND, REJECT, SENT
+from parlata.people.review.returned import ACCEPT, COMMENT, DRAWN, FIX, FORMAT, KIND, REJECT, SENT
+from parlata.people.review.sample import KEPT, UNSAMPLED, mixed
 from parlata.people.review.verdicts import REVIEW, read_verdicts
 from parlata.people.sheets import ID
 from parlata.people.sheets.outgoing import LONGEST_TEXT, Column, Content, Marked, numbered, write_sheet
-from parlata.runtime.progress import progress
+from parlata.runtime.progress import progress, tell
 from parlata.sources.bitext import read_bitexts
 from parlata.text import unmatched
 from parlata.text.languages import language
@@ -24,7 +26,7 @@ from parlata.text.languages import language
 _CONTEXT = 150  # Characters on each side.
 _GUIDE = """
 How to review
-Each row has two texts that should translate each other. The most doubtful come first: stop when you like.
+Each row has two texts that should translate each other. Work from the top, and stop when you like.
 If the pair is right, type x under "accept". If the two do not belong together, type x under "reject".
 To fix a text, type all of it as it should be under "fix". You can also correct it where it stands.
 Words in bold red are those for which the program found nothing on the other side. It can be wrong.
@@ -41,29 +43,44 @@ _Contexts = dict[str, list[list[str]]]
 def export_review(
     name: str,
     pairs: Path,
+    rejected: Path,
     aligned: Path,
     shard_sentences: list[Path],
-    size: int,
+    settings: Review,
     low_is_good: bool,
     outgoing: Path,
     listing: Path,
     notes: Path,
 ) -> None:
-    """Pairs that have a verdict are left out, so each export goes on where the returned sheets end."""
-    languages, noted = table_languages(pairs), Notes()
+    """Random samples of the kept and the rejected pairs, mixed, then the least certain of the kept.
 
-    def is_open(pair: Pair) -> bool:
-        fits = max(map(len, pair.texts)) <= LONGEST_TEXT
-        outcome = "reviewed" if pair.extra.get(REVIEW) else "unreviewed" if fits else "too long for a cell"
-        noted.count("pairs", outcome)
-        return outcome == "unreviewed"
+    Pairs that have a verdict are left out, so each export goes on where the returned sheets end.
+    """
+    languages, noted, too_long = table_languages(pairs), Notes(), set()
+
+    def unreviewed(table: Path) -> Iterator[Pair]:
+        for pair in progress(read_pairs(table), f"Choosing from {name}", unit=" pairs"):
+            if not pair.extra.get(REVIEW) and pair.extra.get("reason") not in UNSAMPLED:
+                if max(map(len, pair.texts)) <= LONGEST_TEXT:
+                    yield pair
+                else:
+                    too_long.add(pair.id)
 
     def certainty(pair: Pair) -> tuple[float, float]:
         """Where scores are equal or absent, lengths and numbers that disagree raise doubt."""
         return (pair.score or 0) * (-1 if low_is_good else 1), -length_ratio(pair) - number_conflict(pair)
 
-    unreviewed = filter(is_open, progress(read_pairs(pairs), f"Choosing from {name}", unit=" pairs"))
-    chosen = heapq.nsmallest(size, unreviewed, key=certainty)
+    samples = (
+        heapq.nsmallest(int(share * settings.pairs), unreviewed(table), key=attrgetter("id"))
+        for table, share in ((pairs, settings.kept_share), (rejected, settings.rejected_share))
+    )
+    sampled = {pair.id: pair for pair in mixed(*samples)}
+    for pair in sampled.values():
+        pair.extra[DRAWN], pair.score = pair.extra.get("reason", KEPT), None  # A score would tell which.
+    doubtful = heapq.nsmallest(settings.pairs, unreviewed(pairs), key=certainty)
+    chosen = [*sampled.values(), *(pair for pair in doubtful if pair.id not in sampled)][: settings.pairs]
+    noted.count("pairs", "sent", len(chosen))
+    noted.count("pairs", "too long for a cell", len(too_long))
     sheets = []
     if chosen:
         contexts = _neighbours(chosen, aligned)
@@ -82,13 +99,13 @@ def export_suggestions(
     outgoing: Path,
     listing: Path,
     notes: Path,
-    corrections: Path | None = None,
+    reviews: Path | None = None,
 ) -> None:
     """A sheet for each corpus, with the oldest of readers' suggestions that have no verdict."""
     noted, sheets = Notes(), []
     waiting = sorted((suggestions.read_suggestion(folder / name) for name in files), key=lambda one: one.day)
     for languages in corpora:
-        judged = {verdict.id for verdict in read_verdicts(corrections, languages)}
+        judged = {verdict.id for verdict in read_verdicts(reviews, languages)}
         own = [one for one in waiting if {one.source, one.target} == set(languages)]
         waiting = [one for one in waiting if {one.source, one.target} != set(languages)]
         pairs = {pair.id: pair for one in own for pair in one.pairs(languages)}
@@ -101,7 +118,7 @@ def export_suggestions(
         noted.warnings.append(
             f"{len(waiting)} suggestions are on no sheet: no source has their two languages."
         )
-        print(noted.warnings[-1], file=sys.stderr)
+        tell(noted.warnings[-1])
     write_table(listing, ["sheet", "rows"], sheets)
     noted.write(notes)
 
@@ -119,10 +136,11 @@ def _send(
 
 def _columns(languages: Languages) -> list[Column]:
     names = [f"{language(code).names[0]} ({code})" for code in languages]
+    hidden = ["source", DRAWN, *(f"{SENT} {name}" for name in names)]
     return [
         Column(ID, 20, "aside"),
         # Between the others, so that any sort of the visible columns takes them along.
-        *(Column(heading, 10, "hidden") for heading in ("source", *(f"{SENT} {name}" for name in names))),
+        *(Column(heading, 10, "hidden") for heading in hidden),
         *(Column(name, 42) for name in names),
         *(Column(heading, 9, "answer", ("x",)) for heading in (ACCEPT, REJECT)),
         *(Column(f"{FIX} {name}", 32, "answer") for name in names),
@@ -137,7 +155,13 @@ def _row(source: str, pair: Pair, context: list[list[str]]) -> list[Content]:
     score = "" if pair.score is None else f"{pair.score:.4f}"
     marks = (pair.extra.get(column, "") for column in unmatched.COLUMNS)
     shown = map(Marked, map(unmatched.pieces, pair.texts, marks))
-    texts: list[Content] = [f"{KIND}{FORMAT}-{pair.id}", source, *pair.texts, *shown]
+    texts: list[Content] = [
+        f"{KIND}{FORMAT}-{pair.id}",
+        source,
+        pair.extra.get(DRAWN, ""),
+        *pair.texts,
+        *shown,
+    ]
     return [*texts, *[""] * 5, *around, pair.document, pair.location, score]
 
 

@@ -8,34 +8,38 @@ from pathlib import Path
 from parlata.errors import ParlataError
 from parlata.io.notes import Notes
 from parlata.io.tables import Pair, write_table
-from parlata.people.review.verdicts import ACCEPTED, FIXED, REJECTED, Verdict
+from parlata.people.review.verdicts import ACCEPTED, CAUTION, FIXED, REJECTED, REVIEWER, Verdict
 from parlata.people.sheets.returned import Returned, Unclear, read_returned, refuse
 from parlata.text.tidy import tidy
 
 KIND, FORMAT = "review", 1
-ACCEPT, REJECT, COMMENT = "accept", "reject", "comment"
+ACCEPT, REJECT, COMMENT, DRAWN = "accept", "reject", "comment", "drawn from"
 # Words that open the heading of a language's column, which ends with its code in brackets.
 FIX, SENT = "fix", "as sent in"
 _HEADING = re.compile(rf"(?:({FIX}|{SENT}|context in) )?.*\((\w+)\)")
 _MARKED = {"x", "×", "✓", "✔", "1", "1.0", "true", "y", "yes", "ok", "v", "+"}
 _UNMARKED = {"", "-", "0", "0.0", "false", "n", "no"}
-_CAUTION = (ACCEPTED, FIXED, REJECTED)
 
 
-def read_reviews(folder: Path, sheets: dict[str, str], corrections: Path, notes: Path) -> None:
+def read_reviews(folder: Path, sheets: dict[str, str], reviews: Path, notes: Path) -> None:
     """Of verdicts on one pair the most cautious wins, and of two fixes the later by file name."""
     noted = Notes()
     by_pair: dict[str, list[Verdict]] = defaultdict(list)
     for name in sorted(sheets):
         for verdict in _sheet(folder, name, noted):
             by_pair[verdict.id].append(verdict)
-    settled = []
+    settled, disputed = [], []
     for _, verdicts in sorted(by_pair.items()):
-        *others, winner = sorted(verdicts, key=lambda verdict: _CAUTION.index(verdict.verdict))
+        *others, winner = sorted(verdicts, key=lambda verdict: CAUTION.index(verdict.verdict))
         against = [v.sheet for v in others if {v.verdict, *v.wanted} != {winner.verdict, *winner.wanted}]
-        settled.append(winner._replace(overrules="; ".join(against)))
+        disputed += [f"{winner.sheet} overrules {'; '.join(against)}"] if against else []
+        settled.append(winner._replace(drawn=max(verdict.drawn for verdict in verdicts)))
         noted.count("pairs", winner.verdict)
-    write_table(corrections, Verdict._fields, settled)
+    if disputed:
+        noted.warnings.append(
+            f"{len(disputed)} reviewed pairs have conflicting verdicts. The first: {disputed[0]}."
+        )
+    write_table(reviews, Verdict._fields, settled)
     noted.write(notes)
 
 
@@ -99,9 +103,8 @@ def _verdict(row: Returned, sheet: str, all_sent: set[str]) -> Verdict | None:
         wanted = fixes.get(code) or shown[code]
         fixed.append("" if rejects or wanted == text else wanted)
     verdict = REJECTED if rejects else FIXED if any(fixed) else ACCEPTED
-    source, document, location, comment = (
-        row.cells.get(heading, "") for heading in ("source", "document", "location", COMMENT)
+    source, document, location, comment, drawn = (
+        row.cells.get(heading, "") for heading in ("source", "document", "location", COMMENT, DRAWN)
     )
-    return Verdict._make(
-        [row.id, verdict, source, document, location, *shown, *judged.texts, *fixed, comment, sheet, ""]
-    )
+    about = [row.id, verdict, source, document, location, *shown]
+    return Verdict._make([*about, *judged.texts, *fixed, comment, sheet, REVIEWER, drawn])

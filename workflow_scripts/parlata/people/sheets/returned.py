@@ -57,7 +57,7 @@ def _is_header(cells: Sequence[str], needed: Sequence[str]) -> bool:
     return {ID, *needed} <= {cell.casefold() for cell in cells}
 
 
-def refuse(path: Path, mistakes: Sequence[str]) -> None:
+def refuse(path: Path | str, mistakes: Sequence[str]) -> None:
     """Name the rows that cannot be understood all at once, so that one round of mending is enough."""
     if mistakes:
         more = [f"and {len(mistakes) - _MOST_MISTAKES} more."] if len(mistakes) > _MOST_MISTAKES else []

@@ -23,7 +23,7 @@ def read_rows(path: Path) -> Iterator[tuple[str, Cells]]:
 
 
 def _delimited(path: Path) -> Cells:
-    separator = _separator(path)
+    separator = separator_of(path)
     if separator in "\t|" and not _uses_quoting(path, separator):
         for number, line in enumerate(read_lines(path), start=1):
             yield number, line.split(separator)
@@ -42,7 +42,7 @@ def _delimited(path: Path) -> Cells:
         raise ParlataError(f"{path}, line {start}: {error}. {advice}") from error
 
 
-def _separator(path: Path) -> str:
+def separator_of(path: Path) -> str:
     """The one that gives the most rows the same number of cells. Extensions are often wrong."""
     lines = [line.replace("\r", " ")[:10_000] for line in islice(read_lines(path), _SAMPLE_LINES)]
     # No sentence holds a tab, while any may hold the other separators.

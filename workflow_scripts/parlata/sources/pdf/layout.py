@@ -16,6 +16,7 @@ class Area(NamedTuple):
     page: int  # Its place in the file, from 0.
     box: Box
     characters: int
+    text: str = ""  # Only of what was left out.
 
 
 class PlacedSentence(NamedTuple):
@@ -45,7 +46,11 @@ def describe_layout(
         for language, side in zip(languages, sides, strict=True)
         for sentence, words in side
     ]
-    left_out = [(reason, _area(page, words)) for page in pages for reason, words in page.left_out]
+    left_out = [
+        (reason, _area(page, words)._replace(text=" ".join(word.text for word in words)))
+        for page in pages
+        for reason, words in page.left_out
+    ]
     return Layout(str(path), [x.label for x in pages], [x.turn for x in pages], sentences, left_out)
 
 

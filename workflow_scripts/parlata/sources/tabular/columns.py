@@ -97,10 +97,10 @@ def _locate(key: str, headings: Sequence[str], layout: Layout) -> list[int]:
         ]
     if key in _ROLES:
         return [index for index, heading in enumerate(headings) if folded(heading) in _ROLES[key]]
-    return [index for index, heading in enumerate(headings) if _names_language(heading, key)]
+    return [index for index, heading in enumerate(headings) if names_language(heading, key)]
 
 
-def _names_language(heading: str, code: str) -> bool:
+def names_language(heading: str, code: str) -> bool:
     pack = language(code)
     names = {folded(name) for name in (code, pack.short_code, pack.token, *pack.names)}
     if re.fullmatch(r"id|ID|Id|[Nn]o\.?", heading):  # Row numbers, not Indonesian or Norwegian.
@@ -118,7 +118,7 @@ def _find_header(sample: Sequence[Row], languages: Languages, layout: Layout, wh
     def languages_named(row: Row) -> int:
         named = {code: [w for w in layout.given(code) if isinstance(w, str)] for code in languages}
         return sum(
-            any(headed(name, row.cells) for name in names) or any(_names_language(c, code) for c in row.cells)
+            any(headed(name, row.cells) for name in names) or any(names_language(c, code) for c in row.cells)
             for code, names in named.items()
         )
 
