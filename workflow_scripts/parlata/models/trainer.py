@@ -104,7 +104,8 @@ class Trainer:
         if state.weights:
             self._network.restore(state.weights)
             for part, saved in zip(self._stateful(), state.optimiser_state, strict=True):
-                part.load_state_dict(saved)
+                if saved:  # The loss scaler has none from a card that needed no scaling.
+                    part.load_state_dict(saved)
 
     def _train(
         self, state: State, schedule: Schedule, valid: Sequence[Example], checkpoints: Checkpoints

@@ -1,4 +1,7 @@
-"""Training within the memory that there is. Its shortage is pretended."""
+"""Training on machines of other sizes and kinds, which are pretended."""
+
+from types import SimpleNamespace
+from unittest import mock
 
 import pytest
 import torch
@@ -8,6 +11,7 @@ import cards
 from parlata.config.recipes import Stage
 from parlata.errors import ParlataError
 from parlata.io.files import read_json
+from parlata.models import trainer
 from parlata.models.network import device
 from parlata.models.network.network import Network
 from tiny_models import Project, computing_in
@@ -79,3 +83,19 @@ def test_what_smaller_parts_cannot_mend_ends_with_advice(tmp_path, monkeypatch, 
     monkeypatch.setattr(*failing, full)
     with pytest.raises(ParlataError, match=r"ran out of memory.*an adapter"):
         Project(tmp_path, SHAPE).train(max_steps=1)
+
+
+def test_a_machine_that_is_too_small_is_refused_too(tmp_path, monkeypatch):
+    monkeypatch.setattr(device, "torch_device", lambda *_: "cpu")
+    monkeypatch.setattr(device.psutil, "virtual_memory", lambda: SimpleNamespace(total=1000))
+    with pytest.raises(ParlataError, match=r"this machine has 0\.0 GB.*a larger machine"):
+        Project(tmp_path, SHAPE).train(max_steps=1)
+
+
+def test_a_stage_goes_on_from_its_save_on_a_card_of_another_precision(tmp_path, monkeypatch):
+    project, settings = Project(tmp_path, SHAPE), {"max_steps": 2, "validate_every": 1}
+    with monkeypatch.context() as patch, computing_in(torch.bfloat16), pytest.raises(KeyboardInterrupt):
+        patch.setattr(trainer, "learning_rate", mock.Mock(side_effect=[0.001, KeyboardInterrupt]))
+        project.train(**settings)
+    with computing_in(torch.float16):
+        assert "in float16" in read_json(project.train(**settings) / "stage.json")["device"]
