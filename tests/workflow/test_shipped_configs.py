@@ -1,5 +1,7 @@
 """The configs that ship, which are only planned: they name other people's servers."""
 
+import re
+
 import pytest
 
 from parlata import ROOT
@@ -56,6 +58,8 @@ def test_no_model_needs_the_italian_seed(name):
 def test_one_more_recipe_needs_no_copy_of_the_config(tmp_path):
     plan = workflow(tmp_path, "scn", "-n", "--config", "models=final,nllb")
     assert all(f"results/scn/models/{name}" in plan for name in ("final", "nllb", "small"))
+    # The corpora that share Seed's lines are drawn in turn, so that each can follow the last.
+    assert re.search(r"input: .*scn-eng/test.tsv.*\n +output: results/scn/corpus/scn-ita/valid.tsv", plan)
     plan = workflow(tmp_path, "pms", "-n", config={"recipes": {"mine": {"after": "mt"}}, "models": ["mine"]})
     assert "results/pms/models/mine" in plan and "results/pms/models/mt" in plan
 

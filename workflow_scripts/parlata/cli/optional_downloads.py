@@ -42,7 +42,7 @@ class OptionalDownloads:
         coming = {str(path) for job in self._workflow.dag.needrun_jobs() for path in job.output}
         required = {path for need in _needs() if not need.optional for path in need.downloads}
         self._retry()
-        wanted = coming - required
+        wanted = {path for path in coming - required if not fetched_early(path).exists()}
         if any(wanted & need.downloads.keys() for need in _needs()):
             tell("Trying the optional downloads first.")
         for need in _needs():
@@ -71,7 +71,8 @@ class OptionalDownloads:
             tell("Planning again, with the downloads that work.")
             sys.stdout.flush()
             os.chdir(workflow.workdir_init)
-            os.execve(sys.executable, sys.orig_argv, os.environ | {_PLANNED_AGAIN: "1"})
+            os.environ[_PLANNED_AGAIN] = "1"
+            os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])
 
 
 def _needs() -> list[Need]:

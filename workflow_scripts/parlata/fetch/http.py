@@ -144,7 +144,7 @@ def _wait(url: str, error: Exception, failures: int, tries: int, answered: bool)
         ) from error
     seconds = max(asked, FIRST_WAIT_SECONDS * 2 ** (failures - 1))
     log.warning("%s: %s; waiting %.1f seconds", url, error, seconds)
-    if seconds > 10:
+    if seconds >= 30:
         tell(f"{url}: {cause}; waiting {seconds:.0f} seconds.")
     time.sleep(seconds)
 
