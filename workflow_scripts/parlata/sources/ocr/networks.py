@@ -37,7 +37,8 @@ def _session(name: str) -> Any:
     assert package and package.origin
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # Pages side by side use cores better.
-    options.enable_cpu_mem_arena = False
+    # Every picture has its own size. Keeping the memory of a line's saves a tenth, and a page's is large.
+    options.enable_mem_pattern, options.enable_cpu_mem_arena = False, name == READER
     return onnxruntime.InferenceSession(Path(package.origin).with_name("models") / name, options)
 
 
