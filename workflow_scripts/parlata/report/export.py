@@ -18,6 +18,7 @@ from parlata.models.vocabulary import RECORD
 from parlata.models.withheld import withheld_files
 from parlata.report.findings import about_scores
 from parlata.report.score_tables import read_score_tables
+from parlata.runtime.progress import tell
 
 
 def export_model(
@@ -42,6 +43,8 @@ def export_model(
     write_json(folder / RECORD, record)
 
     name = record["name"]
+    if withheld:
+        tell(f"The export of {name} lacks {' and '.join(withheld)}, which would give withheld text away.")
     for table in (scores, comparisons):  # So that a server can say how good the model is.
         header, shared = read_header(table), (BASELINE, name)
         rows = (row for row in read_table(table) if {row["model"], row.get("against", name)} <= {*shared})

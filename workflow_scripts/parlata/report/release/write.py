@@ -47,7 +47,9 @@ def write_release(
     shutil.copyfile(report, folder / "report.html")
     write_card(folder / "README.md", release.contents)
     if withheld := release.contents.permissions.withheld:
-        tell(f"{lang}: withheld, as not marked 'redistributable': {', '.join(withheld)}")
+        is_empty = not any(path.is_dir() for path in folder.iterdir())
+        opening = f"{lang}: the release has no text. It is all withheld" if is_empty else f"{lang}: withheld"
+        tell(f"{opening}, as not marked 'redistributable': {', '.join(withheld)}")
 
 
 class _Release:
