@@ -1,16 +1,20 @@
-"""./run bench dump [MEGABYTES]: read 2% of a dump's articles, against mwxml with mwparserfromhell.
+"""./run bench dump [MEGABYTES]: read 2% of a dump's articles.
 
-The dump is multistream, and made of real Italian pages under new titles. Both sides get one core.
+The dump is multistream, and made of real Italian pages under new titles. Both sides get one core. The peer
+goes through the index too, with the decompressor that we use, lxml and mwparserfromhell's `strip_code`; it
+neither splits sentences nor finds the broken ones. `ratio_to_mwxml` is against the usual streaming reader.
 """
 
 import bz2
+import html
 import multiprocessing
 import random
 import resource
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
-from itertools import islice
+from io import BytesIO
+from itertools import islice, pairwise
 
 import dumps
 from parlata.sources.wikipedia.articles import Article, read_articles, write_articles
@@ -36,8 +40,9 @@ def run(scratch, arguments):
 
     _, quarter_mb, _ = _in_new_process(_ours, scratch / "quarter")
     seconds, peak_mb, articles = _in_new_process(_ours, scratch / "whole")
-    baseline_seconds, _, baseline_pages = _in_new_process(_baseline, scratch / "whole", wanted)
-    assert baseline_pages == len(wanted) >= articles > 0
+    baseline_seconds, _, baseline_pages = _in_new_process(_through_the_index, scratch / "whole", wanted)
+    mwxml_seconds, _, mwxml_pages = _in_new_process(_streamed, scratch / "whole", wanted)
+    assert baseline_pages == mwxml_pages == len(wanted) >= articles > 0
     texts = {title: text for stream in streams for _, title, text, *_ in stream}
     return {
         "xml_mb": round(sum(len(dumps.page(*page)) for stream in streams for page in stream) / 2**20),
@@ -48,15 +53,17 @@ def run(scratch, arguments):
         "baseline_seconds": round(baseline_seconds, 2),
         "peak_mb": peak_mb,
         "peak_mb_at_a_quarter": quarter_mb,
+        "ratio_to_mwxml": round(mwxml_seconds / seconds, 2),
+        "peer": "the index, indexed_bzip2, lxml and mwparserfromhell",
         "ratio": round(baseline_seconds / seconds, 2),
     }
 
 
 def _streams(size):
     real = [raw.parse() for raw in read_pages(REAL_PAGES)]
-    chance, pages, written = random.Random(0), [], 0
+    rng, pages, written = random.Random(0), [], 0
     while written < size:
-        page, number = chance.choice(real), len(pages) + 1
+        page, number = rng.choice(real), len(pages) + 1
         pages.append((number, f"{page.title} {number}", page.text, int(page.namespace), page.redirect))
         written += len(dumps.page(*pages[-1]))
     rest = iter(pages)
@@ -100,7 +107,32 @@ def _ours(folder):
     return sum(1 for _ in read_articles(outputs[0]))
 
 
-def _baseline(folder, wanted):
+def _through_the_index(folder, wanted):
+    import mwparserfromhell
+    from indexed_bzip2 import IndexedBzip2File
+    from lxml import etree
+
+    with bz2.open(folder / "index.txt.bz2", "rt", encoding="utf-8") as index:
+        entries = [line.rstrip("\n").split(":", 2) for line in index]
+    needed = {int(offset) for offset, _, title in entries if html.unescape(title) in wanted}
+    offsets = [*sorted({int(offset) for offset, *_ in entries}), (folder / "dump.xml.bz2").stat().st_size]
+    pages = 0
+    with (
+        (folder / "dump.xml.bz2").open("rb") as dump,
+        (folder / "peer.txt").open("w", encoding="utf-8") as out,
+    ):
+        for start, end in (span for span in pairwise(offsets) if span[0] in needed):
+            dump.seek(start)
+            with IndexedBzip2File(BytesIO(dump.read(end - start)), parallelization=1) as stream:
+                xml = stream.read().partition(b"</mediawiki>")[0]
+            for page in etree.fromstring(b"<pages>" + xml + b"</pages>"):
+                if page.findtext("title") in wanted:
+                    out.write(mwparserfromhell.parse(page.findtext("revision/text")).strip_code())
+                    pages += 1
+    return pages
+
+
+def _streamed(folder, wanted):
     import mwparserfromhell
     import mwxml
 

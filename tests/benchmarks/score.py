@@ -1,4 +1,7 @@
-"""Ten systems on 1,000 sentences, with intervals and paired tests, beside sacreBLEU's paired bootstrap."""
+"""Ten systems on 1,000 sentences, with intervals and paired tests, beside sacreBLEU's paired bootstrap.
+
+We use one core. The peer gets all of them (`--paired-jobs`); `ratio_on_one_core` is for its default.
+"""
 
 import logging
 import random
@@ -11,6 +14,7 @@ from sacrebleu.significance import PairedTest
 from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
 from sacrebleu.tokenizers.tokenizer_re import TokenizerRegexp
 from sacrebleu.tokenizers.tokenizer_ter import TercomTokenizer
+from snakemake.utils import available_cpu_count
 
 from parlata.evaluate.bootstrap import Bootstrap, compare
 from parlata.evaluate.metrics import Scorer
@@ -21,17 +25,17 @@ SENTENCES, SYSTEMS = 1000, 10
 STOCK = {"BLEU": BLEU, "chrF": CHRF, "chrF++": lambda **given: CHRF(word_order=2, **given), "TER": TER}
 
 
-def simulated(reference, source, faults, chance):
+def simulated(reference, source, faults, rng):
     """The reference with some words left untranslated or dropped, and perhaps a phrase moved."""
     words = [
-        chance.choice(source.split()) if chance.random() < faults else word
+        rng.choice(source.split()) if rng.random() < faults else word
         for word in reference.split()
-        if chance.random() > faults / 5
+        if rng.random() > faults / 5
     ]
-    if words and chance.random() < 2 * faults:
-        start = chance.randrange(len(words))
+    if words and rng.random() < 2 * faults:
+        start = rng.randrange(len(words))
         phrase, words[start : start + 3] = words[start : start + 3], []
-        place = chance.randint(0, len(words))
+        place = rng.randint(0, len(words))
         words[place:place] = phrase
     return " ".join(words)
 
@@ -50,10 +54,11 @@ def ours(systems, references, metrics):
     return scores
 
 
-def sacrebleus(systems, references, metrics):
+def sacrebleus(systems, references, metrics, jobs):
     """Every system against the first: 9 tests a metric."""
     prepared = {metric: STOCK[metric](references=[references]) for metric in metrics}
-    _, results = PairedTest(list(systems.items()), prepared, None, test_type="bs", n_samples=1000)()
+    test = PairedTest(list(systems.items()), prepared, None, test_type="bs", n_samples=1000, n_jobs=jobs)
+    _, results = test()
     return [result.score for name, column in results.items() if name != "System" for result in column]
 
 
@@ -74,22 +79,26 @@ def run(scratch, arguments):
         list(chain.from_iterable(read_lines(SHARED / file.format(code)) for file in files))[:SENTENCES]
         for code in ("ita", "scn")
     )
-    chance = random.Random(0)
+    rng = random.Random(0)
     systems = {"copy": sources} | {
         f"simulated {number}": [
-            simulated(*texts, 0.15 + 0.05 * number, chance) for texts in zip(references, sources, strict=True)
+            simulated(*texts, 0.15 + 0.05 * number, rng) for texts in zip(references, sources, strict=True)
         ]
         for number in range(1, SYSTEMS)
     }
     scores, seconds = timed(ours, systems, references, metrics)
     print(f"Parlata, {', '.join(metrics)}: {seconds:.1f} s")
-    expected, baseline = timed(sacrebleus, systems, references, metrics)
-    print(f"sacreBLEU's paired bootstrap: {baseline:.1f} s")
+    cores = available_cpu_count()
+    expected, baseline = timed(sacrebleus, systems, references, metrics, cores)
+    _, on_one_core = timed(sacrebleus, systems, references, metrics, 1)
+    print(f"sacreBLEU's paired bootstrap: {baseline:.1f} s on {cores} cores, and {on_one_core:.1f} s on one")
     if scores != expected:
         sys.exit(f"The scores differ:\n{scores}\n{expected}")
     return {
         "equal_scores": len(scores),
         "seconds": round(seconds, 1),
         "baseline_seconds": round(baseline, 1),
+        "ratio_on_one_core": round(on_one_core / seconds, 1),
+        "peer": f"sacreBLEU's paired bootstrap on {cores} cores",
         "ratio": round(baseline / seconds, 1),
     }

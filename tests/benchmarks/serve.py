@@ -2,7 +2,7 @@
 optionally, the number of FLORES sentences.
 
 The baseline is the same application and model with no batching: each request calls the decoder from its own
-thread, as a server built on CTranslate2 usually does.
+thread, as a server built on CTranslate2 usually does. No other server can run a model that has phrases.
 """
 
 import multiprocessing
@@ -86,4 +86,4 @@ def run(scratch, arguments):
     ours, theirs = (
         figures[name]["sentences_a_second"] for name in ("twenty_users", "twenty_users_unbatched")
     )
-    return figures | {"ratio": round(ours / theirs, 2)}
+    return figures | {"peer": "our own server with no batching", "ratio": round(ours / theirs, 2)}

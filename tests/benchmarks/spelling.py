@@ -1,7 +1,8 @@
-"""./run bench spelling: 100,000 Sicilian sentences normalised to `std` and then tokenized, on one core.
+"""Sicilian sentences normalised to `std` and tokenized, on one core. The argument is their number.
 
-The baseline applies the same rules as a plain script would: to each sentence, one compiled regular
-expression for each entry. Its `std` has none of the guards, so it does less. Its tokens must equal ours.
+No library has these rules, so the peer is a script that applies them to each sentence in turn, and looks
+words up in a dictionary. Its tokens must equal ours, and `ratio` is for tokenizing. `ratio_to_expressions`
+is for both steps, against a script with one regular expression for each entry and none of `std`'s guards.
 The text is all the real Sicilian in the reference data, and then the same with its long words altered,
 so that no sentence is repeated and the vocabulary grows faster than that of real text.
 """
@@ -25,25 +26,31 @@ _FILES = ("seed/scn_Latn.txt", "flores200/scn_Latn.dev", "mono/itdi2022.scn.txt"
 
 
 def run(scratch, arguments):
-    texts = list(islice(_sentences(), _SENTENCES))
-    start = time.perf_counter()
-    standard = respell(texts, "scn", "std")
-    tokenized = respell(standard, "scn", "tokenized")
-    seconds = time.perf_counter() - start
-
-    start = time.perf_counter()
-    _one_rule_at_a_time(texts, "std")
-    expected = _one_rule_at_a_time(standard, "tokenized")
-    baseline = time.perf_counter() - start
-    assert tokenized == [" ".join(text.split()) for text in expected]
+    texts = list(islice(_sentences(), int(arguments[0]) if arguments else _SENTENCES))
+    respell(["Loads the rules."], "scn", "tokenized")
+    standard, standardising = _timed(respell, texts, "scn", "std")
+    tokenized, tokenizing = _timed(respell, standard, "scn", "tokenized")
+    looked_up, peer = _timed(_one_rule_at_a_time, standard, "tokenized", _looked_up)
+    _, unguarded = _timed(_one_rule_at_a_time, texts, "std", _expressions)
+    matched, matching = _timed(_one_rule_at_a_time, standard, "tokenized", _expressions)
+    for expected in (looked_up, matched):
+        assert tokenized == [" ".join(text.split()) for text in expected]
     return {
         "sentences": len(texts),
         "words": sum(len(text.split()) for text in texts),
         "distinct_words": len({word for text in texts for word in text.split()}),
-        "seconds": round(seconds, 1),
-        "baseline_seconds": round(baseline, 1),
-        "ratio": round(baseline / seconds, 2),
+        "std_seconds": round(standardising, 1),
+        "seconds": round(tokenizing, 1),
+        "baseline_seconds": round(peer, 1),
+        "ratio_to_expressions": round((unguarded + matching) / (standardising + tokenizing), 2),
+        "peer": "a script that looks each word up in the same tables",
+        "ratio": round(peer / tokenizing, 2),
     }
+
+
+def _timed(function, *arguments):
+    start = time.process_time()
+    return function(*arguments), time.process_time() - start
 
 
 def _sentences():
@@ -55,8 +62,8 @@ def _sentences():
         yield from (re.sub(r"\b(\w{4})(?=\w{4})", r"\1" + "r" * copy, text) for text in real)
 
 
-def _one_rule_at_a_time(texts, space):
-    changes = [change for step in steps_of("scn", space) for change in _changes(step)]
+def _one_rule_at_a_time(texts, space, for_words):
+    changes = [change for step in steps_of("scn", space) for change in _changes(step, for_words)]
     changed = []
     for text in texts:
         text = unicodedata.normalize("NFC", text)
@@ -66,7 +73,15 @@ def _one_rule_at_a_time(texts, space):
     return changed
 
 
-def _changes(step):
+def _looked_up(table):
+    return [lambda text: " ".join([table.get(word, word) for word in text.split()])]
+
+
+def _expressions(table):
+    return [_sub(rf"{old}(?<!\S{old})(?!\S)", new) for old, new in table.items()]
+
+
+def _changes(step, for_words):
     if standard := step.standardise:
         # Each expression starts with its word, which lets the matcher skip ahead.
         yield from (_sub(rf"(?i){old}(?<!\w{old})(?!\w)", new) for old, new in standard.words.items())
@@ -80,7 +95,8 @@ def _changes(step):
     plain = {letter: unicodedata.normalize("NFD", letter)[0] for letter in accented}
     for old, new in (plain | (step.letters or {})).items():
         yield lambda text, old=old, new=new: text.replace(old, new)
-    yield from (_sub(rf"{old}(?<!\S{old})(?!\S)", new) for old, new in (step.words or {}).items())
+    if step.words:
+        yield from for_words(step.words)
     if step.phrases:
         yield lambda text: " ".join(text.split())
     for old, new in ((step.parts or {}) | (step.phrases or {})).items():

@@ -1,9 +1,10 @@
 """./run bench text: sentence ends found, and true pairs kept, in each FLORES language of the reference data.
 
 Lines are joined, ten to a paragraph, and split again. A line may hold several sentences, so some cuts
-inside lines are right: English shows how many to expect. The baseline is ICU's sentence breaker, which is
-Unicode's own algorithm. `ratio` is the line ends that it misses over those that we miss, in the languages
-that mark their sentences.
+inside lines are right: English shows how many to expect. The peer is ICU's sentence breaker, which is
+Unicode's own algorithm, in C++. On this text it is quicker and misses fewer ends than Wikimedia's sentencex,
+or than itself with each language's abbreviations. `ratio` is its time over ours. `times_as_many_missed` is
+the line ends that it misses over those that we miss, in the languages that mark their sentences.
 
 Each language is then paired with English and cleaned with the default filters of `parallel` sources, and
 with those of aligned ones. So are the gold pairs of bench/distant.
@@ -39,9 +40,8 @@ def run(scratch, arguments):
         marked = sum(map(ends_sentence, lines)) / len(lines)
         shares, others = {}, {}
         for splitter, split in _SPLITTERS.items():
-            start = time.process_time()
-            shares[splitter], others[splitter] = _cuts(lines, name[:3], split)
-            seconds[splitter] += time.process_time() - start
+            shares[splitter], others[splitter], taken = _cuts(lines, name[:3], split)
+            seconds[splitter] += taken
             missed[splitter] += (1 - shares[splitter]) * (marked >= _MARKED)
         if marked >= _MARKED:
             found[name] = shares["ours"]
@@ -65,18 +65,24 @@ def run(scratch, arguments):
         "distant_gold_kept": gold,
         "seconds": round(seconds["ours"], 2),
         "baseline_seconds": round(seconds["icu"], 2),
-        "ratio": round(missed["icu"] / missed["ours"], 2) if missed["ours"] else None,
+        "times_as_many_missed": round(missed["icu"] / missed["ours"], 2) if missed["ours"] else None,
+        "peer": "ICU's sentence breaker",
+        "ratio": round(seconds["icu"] / seconds["ours"], 2),
     }
 
 
 def _cuts(lines, code, split):
-    """The share of line ends that are found, and the number of cuts elsewhere."""
+    """The share of line ends that are found, the number of cuts elsewhere, and the seconds."""
+    paragraphs = [lines[start : start + _PARAGRAPH] for start in range(0, len(lines), _PARAGRAPH)]
+    texts = list(map(join_sentences, paragraphs))
+    split(texts[0], code)  # Loads the language's rules.
+    start = time.process_time()
+    results = [split(text, code) for text in texts]
+    seconds = time.process_time() - start
     wanted = found = others = 0
-    for start in range(0, len(lines), _PARAGRAPH):
-        paragraph = lines[start : start + _PARAGRAPH]
-        ends, cuts = _ends(paragraph), _ends(split(join_sentences(paragraph), code))
+    for ends, cuts in zip(map(_ends, paragraphs), map(_ends, results), strict=True):
         wanted, found, others = wanted + len(ends), found + len(ends & cuts), others + len(cuts - ends)
-    return found / wanted, others
+    return found / wanted, others, seconds
 
 
 def _ends(sentences):

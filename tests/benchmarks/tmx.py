@@ -1,15 +1,23 @@
-"""Reading a TMX file, beside translate-toolkit. The argument is its number of units, by default a million."""
+"""./run bench tmx [UNITS]: read a TMX file, by default of a million units.
 
+The peer is the quickest way that we found to get the texts: a loop over the standard library's streaming
+parser. Unlike ours, it leaves entities, mojibake, tags and spacing as they are. translate-toolkit, the usual
+library for TMX, gives two more figures.
+"""
+
+import gc
 import multiprocessing
 import resource
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
 from itertools import cycle
+from xml.etree import ElementTree
 from xml.sax.saxutils import escape
 
 from support import SHARED
 
+LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 UNIT = """    <tu>
       <tuv xml:lang="scn"><seg>{0} {2}</seg></tuv>
       <tuv xml:lang="en"><seg>{1} {2}</seg></tuv>
@@ -40,10 +48,21 @@ def ours(path):
     return {"units": units, "seconds": time.perf_counter() - start}
 
 
+def element_tree(path):
+    start, units = time.perf_counter(), 0
+    for _, unit in ElementTree.iterparse(path):
+        if unit.tag == "tu":
+            texts = {variant.get(LANG): variant.findtext("seg") for variant in unit}
+            units += bool(texts["scn"] and texts["en"])
+            unit.clear()
+    return {"units": units, "seconds": time.perf_counter() - start}
+
+
 def toolkit(path):
     """Loading builds the tree, and the texts are then taken out of it as they are."""
     from translate.storage.tmx import tmxfile
 
+    gc.disable()  # It would walk the growing list of units again and again.
     start = time.perf_counter()
     with path.open("rb") as file:
         memory = tmxfile.parsefile(file)
@@ -70,13 +89,16 @@ def run(scratch, arguments):
     write_memory(path, size // 10)
     figures = {"parlata_at_a_tenth": measured(ours, path)}
     write_memory(path, size)
-    figures |= {"parlata": measured(ours, path), "translate_toolkit": measured(toolkit, path)}
+    readers = {"parlata": ours, "element_tree": element_tree, "translate_toolkit": toolkit}
+    figures |= {name: measured(read, path) for name, read in readers.items()}
     for name, figure in figures.items():
         print(name, figure)
-    seconds, peer = figures["parlata"]["seconds"], figures["translate_toolkit"]
-    if not figures["parlata"]["units"] == peer["units"] == size:
-        sys.exit("The two did not read every unit.")
+    if any(figures[name]["units"] != size for name in readers):
+        sys.exit("They did not all read every unit.")
+    seconds, library = figures["parlata"]["seconds"], figures["translate_toolkit"]
     return figures | {
-        "ratio_to_loading_alone": round(peer["seconds_to_load"] / seconds, 2),
-        "ratio": round(peer["seconds"] / seconds, 2),
+        "ratio_to_translate_toolkit": round(library["seconds"] / seconds, 2),
+        "ratio_to_its_loading_alone": round(library["seconds_to_load"] / seconds, 2),
+        "peer": "a loop over ElementTree.iterparse, which mends nothing",
+        "ratio": round(figures["element_tree"]["seconds"] / seconds, 2),
     }
