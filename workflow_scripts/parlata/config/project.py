@@ -39,7 +39,7 @@ class Split(Settings):
     size: int = Field(1000, ge=1)
     """Most pairs in each of the two sets."""
     share: float = Field(0.05, gt=0, le=0.4)
-    """Largest share of a corpus for each of the two sets."""
+    """Largest share of a corpus for each of the two sets, besides lines that another corpus holds out."""
     sources: list[Name] = Field(default_factory=list)
     """Draw from these sources only, in each corpus that has any of them. By default, from all."""
     ocr: bool = False
