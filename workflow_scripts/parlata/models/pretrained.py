@@ -74,11 +74,12 @@ def extend_tokenizer(
 
     tokenizer.save_pretrained(folder)
     _append_pieces(folder / "tokenizer.json", known, [*tokens, *missing])
-    # T5's own class would undo `mend_unknown_id`, here and for whoever loads the finished model.
-    tokenizer = (TokenizersBackend if is_t5 else AutoTokenizer).from_pretrained(folder)
+    tokenizer = AutoTokenizer.from_pretrained(folder)
     if not is_t5:
         tokenizer.add_special_tokens({"extra_special_tokens": [*tokens]}, replace_extra_special_tokens=False)
     tokenizer.save_pretrained(folder)
+    if is_t5:
+        _keep_unknown_id(folder)
 
     names = {code: name_in(prefix, code) if prefix else token(code) for code in scripts}
     return Conventions(tokens=names, prefix=prefix).model_dump() | {
@@ -167,5 +168,12 @@ def _append_pieces(path: Path, known: dict[str, int], pieces: list[str]) -> None
         saved["model"]["vocab"] = {piece: number for number, piece in enumerate(ordered)}
     else:
         vocabulary += ([piece, 0.0] for piece in ordered[len(vocabulary) :])
-        mend_unknown_id(saved["model"])
     write_json(path, saved)
+
+
+def _keep_unknown_id(folder: Path) -> None:
+    """For whoever loads the finished model. T5's own class would undo it; the general one reads the file."""
+    saved, settings = (read_json(folder / name) for name in ("tokenizer.json", "tokenizer_config.json"))
+    mend_unknown_id(saved["model"])
+    write_json(folder / "tokenizer.json", saved)
+    write_json(folder / "tokenizer_config.json", settings | {"tokenizer_class": TokenizersBackend.__name__})
