@@ -14,8 +14,8 @@ PYTHON = """\
 #!/bin/sh
 case "$*" in
 "-m venv --clear "*) rm -rf "$4"; mkdir -p "$4/bin"; cp "$0" "$4/bin/python" ;;
-*--requirement*) echo "installed $(basename "$6")" ;;
-*--editable*) ;;
+*--requirement*) echo "installed $(basename "$6")" >&3 ;;
+*--editable*) seq 100; [ -z "$BROKEN" ] ;;
 "-P -m parlata"*) echo "ran with $PARLATA_CUDA" ;;
 *) exec '{}' "$@" ;;
 esac
@@ -32,7 +32,7 @@ def run(tmp_path):
     def started(**variables):
         variables["PATH"] = f"{tmp_path}:{os.environ['PATH']}"
         output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
-        return subprocess.run([tmp_path / "run"], env=variables, **output).stdout
+        return subprocess.run(["sh", "-c", '"$0" 3>&1', tmp_path / "run"], env=variables, **output).stdout
 
     return started
 
@@ -52,6 +52,12 @@ def test_the_choice_of_cuda_outlasts_later_starts_and_upgrades(run, tmp_path):
     assert run().endswith("installed requirements-cuda12.txt\nran with 12\n")
     assert run(PARLATA_CUDA="11") == "PARLATA_CUDA must be 12 or 13, and is '11'.\n"
     assert run(PARLATA_CUDA="13").endswith("installed requirements.txt\nran with 13\n")
+
+
+def test_pips_output_goes_to_a_log_and_only_a_failure_shows_its_end(run, tmp_path):
+    failed = run(BROKEN="yes")
+    assert "\n100\n" in failed and "Installing failed" in failed and len(failed.splitlines()) < 30
+    assert len(run().splitlines()) == 3 and (tmp_path / ".venv/install.log").read_text().endswith("\n100\n")
 
 
 def test_an_old_system_is_refused_before_anything_is_installed(run, tmp_path):

@@ -41,8 +41,8 @@ def folder(sent, tmp_path):
 
 
 def test_the_run_says_where_sheets_go_and_what_is_withheld(sent):
-    assert f"Put filled ones in {STORE}/review/returned." in sent[2]
-    assert f"sheets to send: {STORE}/rating/outgoing\n  release: results/uno/release" in sent[2]
+    assert f"to send: {STORE}/review/outgoing/" in sent[2]
+    assert f"put filled sheets in {STORE}/rating/returned\n  release: results/uno/release" in sent[2]
     assert "withheld, as not marked 'redistributable': books" in sent[2]
     released = sent[0] / "results/uno/release"
     files = {path.relative_to(released).as_posix() for path in released.rglob("[!.]*.*")}

@@ -87,7 +87,7 @@ def rules_in(plan):
 def test_the_closing_lines_say_what_was_kept_lost_and_left_out(finished):
     closing = finished[2].rpartition("uno: results are in")[2]
     assert "The optional source 'absent' is left out: no such folder does not exist." in closing
-    assert "source books: 301 pairs kept (in rejected.tsv: 1 empty)" in closing
+    assert "source books: 301 pairs kept, 1 rejected (1 empty)" in closing
     assert "chrF on outside uno-duo: copy" in closing
 
 

@@ -14,7 +14,8 @@ from parlata.wiring.plan import Language, plan
 
 # The folders of a language's results whose parts are listed by name.
 _LISTED = {"sources": "sources", "test_sets": "test sets", "corpus": "corpora", "models": "models"}
-_FOLLOWS = "made from what changes"
+_STEPS = ("lexicon", "training", "translations")  # Named only when nothing else is built.
+_NEW = "not built yet"
 # Where the jobs of one result have several reasons, the first of these is given.
 _REASONS = {
     "forced": lambda reason: reason.forced,
@@ -23,8 +24,8 @@ _REASONS = {
     "settings changed": lambda reason: _params_differ(reason, in_method=False),
     "inputs were added or removed": lambda reason: reason.input_changed,
     "input files changed": lambda reason: reason.updated_input - reason.updated_input_run,
-    "not built yet": lambda reason: reason.missing_output,
-    _FOLLOWS: lambda reason: True,
+    _NEW: lambda reason: reason.missing_output,
+    "made from what changes": lambda reason: True,
 }
 _MOST_NAMES = 8
 
@@ -40,7 +41,7 @@ def describe(workflow: Any) -> Iterator[Line]:
             by_language[language].append(job)
     for language, own in sorted(by_language.items()):
         folder = Path(plan.corpora(language).folder)
-        yield Line(1, f"\n{language.lang}: {_counted(len(own), 'job')}, in {folder}")
+        yield Line(1, f"\n{language.lang}, in {folder}")
         yield from (Line(2, f"  {line}") for line in _to_build(folder, own, workflow.dag))
         coming = {Path(path) for job in own for path in job.output}
         for rank, line in enumerate(announcements(plan.models(language), coming), start=1):
@@ -54,24 +55,32 @@ def language_of(job: Any) -> Language | None:
 
 
 def _to_build(folder: Path, jobs: list[Any], dag: Any) -> Iterator[str]:
-    reasons: dict[str, dict[str, list[Any]]] = {
-        kind: defaultdict(list) for kind in (*_LISTED.values(), "also")
-    }
+    results: dict[str, dict[str, set[str]]] = {kind: defaultdict(set) for kind in (*_LISTED.values(), "also")}
+    steps: dict[str, set[str]] = defaultdict(set)
     for job in jobs:
         top, *inner = Path(job.output[0]).relative_to(folder).parts
-        if top not in _LISTED:
-            reasons["also"][top.partition(".")[0]].append(dag.reason(job))
-        elif top != "corpus" or inner[1:]:
-            reasons[_LISTED[top]][inner[0].removesuffix(".tsv")].append(dag.reason(job))
+        if top in _STEPS:
+            reasons = steps[top]
+        elif top not in _LISTED:
+            reasons = results["also"][top.partition(".")[0]]
+        elif top == "corpus" and not inner[1:]:
+            reasons = results["also"]["monolingual text" if inner[0].startswith("mono") else "report"]
         else:
-            reasons["corpora"]["monolingual text and report"].append(dag.reason(job))
-    for kind, results in reasons.items():
+            reasons = results[_LISTED[top]][inner[0].removesuffix(".tsv")]
+        reasons.add(_why(job, dag.reason(job)))
+    for kind, found in (results if any(results.values()) else {"steps": steps}).items():
         by_reason = defaultdict(list)
-        for name, own in sorted(results.items()):
-            by_reason[next(why for why, holds in _REASONS.items() if any(map(holds, own)))].append(name)
+        for name, reasons in sorted(found.items()):
+            by_reason[min(reasons, key=list(_REASONS).index)].append(name)
         if by_reason:
             said = (f"{_listed(names)} ({why})" for why, names in by_reason.items())
             yield f"{kind + ':':<11}{'; '.join(said)}"
+
+
+def _why(job: Any, reason: Any) -> str:
+    if not any(Path(path).exists() for path in job.output):
+        return _NEW
+    return next(why for why, holds in _REASONS.items() if holds(reason))
 
 
 def _params_differ(reason: Any, in_method: bool) -> bool:

@@ -149,8 +149,8 @@ class Hooks:
         if any(language.results == plan.demo.results for language in self._languages()):
             yield Line(
                 0,
-                f"\nThe demo's results are in {Path(plan.demo.results).resolve()}. "
-                "A sample this small gives toy scores: they show that the workflow runs, and nothing else.",
+                f"\nThe demo's results are in {Path(plan.demo.results).resolve()}.\n"
+                "A sample this small gives toy scores: they only show that the workflow runs.",
             )
 
     def _summary(self, language: Language) -> Iterator[Line]:

@@ -181,8 +181,12 @@ def _explained(first: Failure, *others: Failure) -> str:
 
 
 def _subject(wildcards: Mapping[str, str]) -> str:
-    """As in `scn, source journal, doc.issue30.pdf`."""
-    named = ((key, value.strip(".")) for key, value in wildcards.items() if value and key not in _UNNAMED)
+    """As in `scn, source journal, issue30.pdf`."""
+    named = (
+        (key, value.removeprefix("doc.").strip("."))
+        for key, value in wildcards.items()
+        if value and key not in _UNNAMED
+    )
     return ", ".join(f"{_LABELS.get(key, '')} {value}".strip() for key, value in named)
 
 

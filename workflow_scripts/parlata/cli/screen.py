@@ -5,10 +5,12 @@ The closing lines get the rest, the most important first. The log has them all.
 """
 
 import atexit
+import math
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import accumulate
 from pathlib import Path
 from threading import RLock
 from typing import TextIO
@@ -17,7 +19,8 @@ from parlata.report.closing import DETAIL, Line
 from parlata.runtime.progress import listening
 
 MOST_LINES = 49
-_MOST_OPENING, _MOST_TOLD = 5, 10
+_MOST_OPENING, _MOST_TOLD = 8, 8
+_LEAST_CLOSING = 15  # Binds only where lines wrap, on a narrow terminal.
 _USUAL_WIDTH = 80
 _ROOM = "PARLATA_LINES_LEFT"
 _ERASE = "\r\x1b[K"
@@ -35,7 +38,8 @@ class Screen:
     def brief(self, stream: TextIO) -> Iterator[None]:
         self._stream, self._started_in = stream, Path.cwd()
         self._room, self._status = int(os.environ.pop(_ROOM, MOST_LINES)), ""
-        self._told: dict[str, None] = {}
+        self._told: set[str] = set()
+        self._room_to_tell = _MOST_TOLD
         self._whole: list[str] = []
         self._closing: list[Line] = []
         self._at_end: Callable[[], Iterable[Line]] = list
@@ -62,15 +66,17 @@ class Screen:
         with self._lock:
             for line in text.splitlines():
                 if line.strip() and line not in self._told:
-                    self._told[line] = None
-                    if len(self._told) <= _MOST_TOLD:
-                        self._show([Line(0, line)], 1)
+                    self._told.add(line)
+                    if self._room_to_tell > 0:
+                        self._room_to_tell -= self._rows(line)
+                        self._whole.append(line)
+                        self.write(line)
                     else:
-                        self._closing.append(Line(len(self._told) - _MOST_TOLD, line))
+                        self._closing.append(Line(1 + len(self._told) // _MOST_TOLD, line))
 
     def write(self, line: str) -> None:
         with self._lock:
-            self._room -= 1
+            self._room -= self._rows(line)
             self._print(f"{_ERASE * self.is_live}{line}\n{self._status}")
 
     def status(self, text: str) -> None:
@@ -96,7 +102,8 @@ class Screen:
     def close(self, succeeded: bool) -> None:
         """Call when Snakemake has ended."""
         self.status("")
-        self._show([*self._closing, *(self._at_end() if succeeded else ())], self._room, is_last=True)
+        lines = [*self._closing, *(self._at_end() if succeeded else ())]
+        self._show(lines, max(self._room, _LEAST_CLOSING), is_last=True)
         if self.log:
             with suppress(OSError), self.log.open("a", encoding="utf-8") as file:
                 print("", *self._whole, sep="\n", file=file)
@@ -114,17 +121,22 @@ class Screen:
             return
         self._whole += (line.text for line in lines)
         wanted = sorted((line.rank, place) for place, line in enumerate(lines) if line.rank < DETAIL)
-        has_footer = len(wanted) > room or len(wanted) < len(lines) or (is_last and bool(self.log))
-        shown = sorted(place for _, place in wanted[: room - has_footer])
+        room -= self._rows(self._footer(len(lines)))
+        heights = accumulate(self._rows(lines[place].text) for _, place in wanted)
+        shown = sorted(place for (_, place), height in zip(wanted, heights, strict=True) if height <= room)
         for place in shown:
             self.write(lines[place].text)
-        if has_footer:
+        if len(shown) < len(lines) or (is_last and self.log):
             self.write(self._footer(len(lines) - len(shown)))
 
     def _footer(self, hidden: int) -> str:
         if not self.log:
             return f"{hidden} more lines are left out; --full shows every job."
         return f"Full log{f', with {hidden} more of these lines' * bool(hidden)}: {self.path(self.log)}"
+
+    def _rows(self, line: str) -> int:
+        """On a terminal, a long line counts as the rows that it wraps to."""
+        return max(1, math.ceil(len(line) / self._width())) if self.is_live else 1
 
     def _width(self) -> int:
         with suppress(OSError):

@@ -84,7 +84,8 @@ def overview() -> str:
             _table("Targets:", targets),
             _table("Commands:", {f"{name} {given}": line for name, (given, line) in commands.items()}),
             _table("Options, after the targets:", _OPTIONS),
-            "Each target and command has its own --help. In a clone, ./run stands for parlata.",
+            "Each target and command has its own --help. In a clone, ./run stands for parlata;\n"
+            "PARLATA_CUDA=12 ./run ... installs for a V100, a P100 or a CUDA 12 driver.",
         ]
     )
 

@@ -1,5 +1,6 @@
 """The lines that a run ends with."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from textwrap import shorten
@@ -8,7 +9,7 @@ from typing import NamedTuple
 from parlata.config.base import BASELINE
 from parlata.io.files import read_json
 from parlata.io.notes import Notes
-from parlata.io.tables import count_rows
+from parlata.io.tables import count_rows, read_table
 from parlata.planning.corpora import Corpora
 from parlata.report.score_tables import ScoreTable, read_score_tables
 from parlata.runtime.logs import logged_error
@@ -52,26 +53,29 @@ def _ranked(first: int, texts: Iterable[str]) -> Iterator[Line]:
 
 def _source_counts(corpora: Corpora) -> Iterator[str]:
     for name in corpora.sources:
-        if kept := _kept(Path(corpora.folder, "sources", name, "cleaning.json"), "rejected.tsv"):
-            yield f"source {name}: {kept}"
+        if outcomes := _outcomes(Path(corpora.folder, "sources", name, "cleaning.json")):
+            yield f"source {name}: {outcomes.pop('kept', 0):,} pairs kept{_losses(outcomes, 'rejected')}"
 
 
 def _corpus_counts(corpora: Corpora) -> Iterator[str]:
     for pair in corpora.pairs:
-        if kept := _kept(Path(corpora.table(pair, "train.json")), "removed.tsv", " for training"):
-            valid, test = (Path(corpora.table(pair, f"{part}.tsv")) for part in ("valid", "test"))
-            held = (
-                f"; {count_rows(valid)} for validation, {count_rows(test)} for test" if test.exists() else ""
+        outcomes = _outcomes(Path(corpora.table(pair, "train.json")))
+        valid, test = (Path(corpora.table(pair, f"{part}.tsv")) for part in ("valid", "test"))
+        if outcomes and test.exists():
+            del outcomes["held_out"]  # Those are the other two parts.
+            sizes = (
+                f"{outcomes.pop('kept', 0):,} train, {count_rows(valid):,} valid, {count_rows(test):,} test"
             )
-            yield f"corpus {'-'.join(pair)}: {kept}{held}"
+            yield f"corpus {'-'.join(pair)}: {sizes}{_losses(outcomes, 'removed')}"
 
 
-def _kept(notes: Path, table: str, purpose: str = "") -> str:
-    if not (outcomes := +Notes.read(filter(Path.exists, [notes])).counts["pairs"]):
-        return ""
-    kept = outcomes.pop("kept", 0)
-    lost = ", ".join(f"{number} {outcome}" for outcome, number in outcomes.most_common())
-    return f"{kept} pairs kept{purpose}" + (f" (in {table}: {lost})" if lost else "")
+def _outcomes(notes: Path) -> Counter[str]:
+    return +Notes.read(filter(Path.exists, [notes])).counts["pairs"]
+
+
+def _losses(outcomes: Counter[str], fate: str) -> str:
+    reasons = ", ".join(f"{number:,} {outcome}" for outcome, number in outcomes.most_common())
+    return f", {outcomes.total():,} {fate} ({reasons})" if outcomes else ""
 
 
 def _warnings(corpora: Corpora, built: Collection[Path]) -> Iterator[Line]:
@@ -79,9 +83,7 @@ def _warnings(corpora: Corpora, built: Collection[Path]) -> Iterator[Line]:
     folder = Path(corpora.folder)
     steps = ("pages.json", "reading.json", "cleaning.json")
     files = {f"source {name}": [folder / "sources" / name / x for x in steps] for name in corpora.sources}
-    files["review"] = [
-        path for x in ("reading", "outcomes") if (path := folder / f"review/{x}.json") in built
-    ]
+    files["review"] = [path for path in [folder / "review/reading.json"] if path in built]
     files |= {f"corpus {'-'.join(pair)}": [Path(corpora.table(pair, "split.json"))] for pair in corpora.pairs}
     files |= {f"test set {name}": [folder / "test_sets" / f"{name}.json"] for name in corpora.entry.test_sets}
     for label, paths in files.items():
@@ -93,18 +95,21 @@ def _warnings(corpora: Corpora, built: Collection[Path]) -> Iterator[Line]:
 
 
 def _findings(folder: Path, built: Collection[Path], said: list[str]) -> Iterator[Line]:
-    """A line for each thing that the report opens with, unless another line says it."""
+    """A line for each warning that the report opens with, unless another line says it."""
     files = [path for path in (folder / "findings.json", folder / "corpus/summary.json") if path in built]
     found = [one for path in files[:1] for one in read_json(path)["findings"]]
-    for level, rank, mark in (("alert", 0, "! "), ("warning", 1, "! "), ("good", 3, "")):
+    for rank, level in enumerate(("alert", "warning")):
         for one in (one for one in found if one["level"] == level):
-            if details := [x for x in one["details"] if not any(line.endswith(x) for line in said)]:
+            details = [detail for detail in one["details"] if not any(line.endswith(detail) for line in said)]
+            if (level, one["section"]) == ("alert", "scores"):  # The scores stand just above.
+                yield Line(rank, f"! {one['title']}.")
+            elif details:
                 more = f" (and {len(details) - 1} more)" * (len(details) > 1)
-                yield Line(rank, f"{mark}{one['title']}: {shorten(details[0], _LONGEST_FINDING)}{more}")
+                yield Line(rank, f"! {one['title']}: {shorten(details[0], _LONGEST_FINDING)}{more}")
 
 
 def _scores(folder: Path) -> Iterator[str]:
-    """chrF of each system, with a word on any that is not shown to beat copying."""
+    """chrF of each system, with the paired test's verdict against copying."""
     for table in read_score_tables(folder / "scores.tsv", folder / "comparisons.tsv"):
         if table.is_main:
             listed = (_with_verdict(table, model) for model in (BASELINE, *table.own_models))
@@ -113,8 +118,10 @@ def _scores(folder: Path) -> Iterator[str]:
 
 def _with_verdict(table: ScoreTable, model: str) -> str:
     said = f"{model} {table.score(model, 'chrF'):.1f}"
-    if model == BASELINE or table.beats_copying(model):
+    if model == BASELINE:
         return said
+    if table.beats_copying(model):
+        return f"{said} (beats copying)"
     return f"{said} ({'not clearly' if table.leads_copying(model) else 'no'} better than copying)"
 
 
@@ -127,11 +134,12 @@ def handouts(corpora: Corpora, built: Collection[Path]) -> Iterator[str]:
     if proofs := sorted(folder / name for name in names if name.match("sources/*/proofs/*")):
         places = dict.fromkeys(path.parent for path in proofs) if proofs[1:] else proofs
         yield f"proof sheets: {', '.join(map(str, places))}"
-    for place, line in {
-        "review/sheets": f"sheets to send: {corpora.store}/review/outgoing",
-        "rating/sheets": f"sheets to send: {corpora.store}/rating/outgoing",
-        "release": f"release: {folder}/release",
-        "exports": f"exported models: {folder}/exports",
-    }.items():
+    for kind in ("review", "rating"):
+        if listings := sorted(folder / name for name in names if name.is_relative_to(f"{kind}/sheets")):
+            sheets = [row["sheet"] for listing in listings for row in read_table(listing)]
+            more = f", and {len(sheets) - 1} more beside it" * (len(sheets) > 1)
+            yield f"to send: {sheets[0]}{more}" if sheets else f"nothing is left to send for {kind}"
+            yield f"put filled sheets in {corpora.store}/{kind}/returned"
+    for place, label in (("release", "release"), ("exports", "exported models")):
         if any(name.is_relative_to(place) for name in names):
-            yield line
+            yield f"{label}: {folder / place}"

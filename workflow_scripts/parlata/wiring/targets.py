@@ -58,9 +58,8 @@ def rating(w: Language) -> list[str]:
 
 
 def _sheets(w: Language, kind: str, names: list[str], lack: str) -> list[str]:
-    folder = f"{plan.store(w)}/{kind}"
-    where = f"The sheets to send go to {folder}/outgoing. Put filled ones in {folder}/returned."
-    tell(f"{w.lang}: {where if names else f'There are no {kind} sheets to make: {lack}.'}")
+    if not names:
+        tell(f"{w.lang}: There are no {kind} sheets to make: {lack}.")
     return _paths(w, *(f"{kind}/sheets/{name}.tsv" for name in names))
 
 
