@@ -28,6 +28,7 @@ def test_a_run_has_under_50_lines_and_keeps_the_most_important(opening, told, pr
     screen, stream = Screen(), io.StringIO()
     with screen.brief(stream):
         screen.open_with(opening)
+        screen.open("heading")
         for number in range(told):
             tell(f"notice {number}")
         for _ in range(progress):

@@ -8,7 +8,7 @@ from typing import Any
 
 from parlata.cli.estimates import GPU_SPEED, UNKNOWN_PAIRS, Cost, Estimator, wall_seconds
 from parlata.cli.retraining import announcements
-from parlata.report.closing import Line
+from parlata.report.closing import Line, ranked
 from parlata.runtime.resources import Site
 from parlata.wiring.plan import Language, plan
 
@@ -44,8 +44,7 @@ def describe(workflow: Any) -> Iterator[Line]:
         yield Line(1, f"\n{language.lang}, in {folder}")
         yield from (Line(2, f"  {line}") for line in _to_build(folder, own, workflow.dag))
         coming = {Path(path) for job in own for path in job.output}
-        for rank, line in enumerate(announcements(plan.models(language), coming), start=1):
-            yield Line(rank, f"  {line}")
+        yield from ranked(1, (f"  {line}" for line in announcements(plan.models(language), coming)))
     yield from (Line(0, line) for line in _estimates(jobs, workflow))
 
 
@@ -92,14 +91,14 @@ def _params_differ(reason: Any, in_method: bool) -> bool:
 def _estimates(jobs: list[Any], workflow: Any) -> Iterator[str]:
     estimator = Estimator(workflow.dag)
     costs = {job: estimator.cost(job) for job in jobs}
-    yield "\nRough estimates, from the sizes of files, the recipes and the speeds in docs/benchmarks.md:"
+    yield "\nRough estimates, from file sizes, the recipes and docs/benchmarks.md:"
     yield f"  downloads: {_downloads(costs.values())}"
     needed, free = sum(cost.disk for cost in costs.values()), shutil.disk_usage(".").free
     yield f"  disk:      about {_size(needed)} more; {'only ' * (free < needed)}{_size(free)} free here"
 
     yield from _times(costs, workflow)
     if estimator.guessed:
-        yield f"  A source yet to download counts as {UNKNOWN_PAIRS:,} pairs. Plan again after `fetch`."
+        yield f"  Until `fetch` has run, a table counts as {UNKNOWN_PAIRS:,} pairs, and a wiki's size is a guess."
 
 
 def _times(costs: Mapping[Any, Cost], workflow: Any) -> Iterator[str]:
@@ -119,7 +118,7 @@ def _times(costs: Mapping[Any, Cost], workflow: Any) -> Iterator[str]:
     cards, jobs = _counted(gpus, "GPU"), _counted(len(helped), "job")
     in_all = _duration(sum(cost.gpu_seconds for cost in helped))
     yield f"  time:      about {with_gpus(gpus)} {place} with {cards}; {with_gpus(0)} with none"
-    yield f"  GPUs:      {jobs} can use one, for {in_all} in all and up to {memory} of memory"
+    yield f"  GPUs:      {jobs} can use one, for {in_all} in all; the largest needs over {memory}"
     yield f"  A GPU counts as {GPU_SPEED} times two cores, which was not measured."
 
 

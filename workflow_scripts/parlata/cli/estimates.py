@@ -67,6 +67,7 @@ class Estimator:
             case "download_file":
                 return Cost(download=(w.file, 0))
             case "download_dump":
+                self.guessed = True
                 size = _LANGUAGE_LINKS if w.content == "langlinks" else _dump_size(w.wiki)
                 return _fetched(w.wiki if w.content == "articles" else f"{w.wiki} links", size)
             case "prepare_encoder":

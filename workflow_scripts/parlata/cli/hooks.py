@@ -17,7 +17,7 @@ from parlata.errors import ParlataError
 from parlata.io.files import ASIDE, remove
 from parlata.models.store.versions import Shelf, trained_models
 from parlata.planning import systems
-from parlata.report.closing import Line, failures, handouts, language_summary
+from parlata.report.closing import Line, failures, handouts, language_summary, ranked
 from parlata.runtime import fingerprints, orphans
 from parlata.runtime.disk import check_writable, plain_errors
 from parlata.runtime.progress import tell
@@ -38,8 +38,7 @@ def target(
     def announced() -> list[str]:
         chosen = [Language(config.results, lang) for lang in languages or config.languages]
         for language in chosen:
-            for omission in _omissions(language):
-                tell(f"{language.lang}: {omission}")
+            screen.open_with(ranked(1, (f"{language.lang}: {line}" for line in _omissions(language))))
         try:
             return [path for language in chosen for path in files(language)]
         except ParlataError as error:
@@ -71,9 +70,8 @@ class Hooks:
         for language in self._languages():
             with plain_errors(Path(language.results, language.lang)):
                 self._prepare(language)
-        if screen.is_brief:
-            screen.write(f"Running {len(self._workflow.dag)} jobs. -n shows the plan, and --full each job.")
-        screen.open_with(Line(0, line) for line in self._announcements())
+        screen.open_with(ranked(1, self._announcements()))
+        screen.open(f"Jobs to run: {len(self._workflow.dag)}. -n shows the plan, and --full each job.")
 
     def succeed(self) -> None:
         for language in self._languages():
@@ -96,15 +94,16 @@ class Hooks:
 
     def _end_without_jobs(self, folder: Path) -> list[Line]:
         """Snakemake calls no hook in a dry run, nor when there is nothing to do."""
-        dag, lines = self._workflow.dag, []
+        workflow = self._workflow
         with chdir(folder), suppress(ParlataError):  # The real run says what is damaged.
-            if screen.is_brief and not len(dag):
-                lines += [Line(0, "Nothing to do: everything is up to date.")]
-                lines += () if self._workflow.dryrun else self._summaries()
-            elif dag is not None and self._workflow.dryrun:
-                lines += dry_run.describe(self._workflow) if screen.is_brief else ()
-                lines += () if screen.is_brief else (Line(0, line) for line in self._announcements())
-        return lines
+            if workflow.dag and workflow.dryrun:  # A DAG with nothing to do is false.
+                return [
+                    *(dry_run.describe(workflow) if screen.is_brief else ranked(0, self._announcements()))
+                ]
+            if screen.is_brief and not workflow.dag:
+                summaries = () if workflow.dryrun else self._summaries()
+                return [Line(0, "Nothing to do: everything is up to date."), *summaries]
+        return []
 
     def _announcements(self) -> Iterator[str]:
         for language in self._languages():

@@ -19,7 +19,7 @@ from parlata.report.closing import DETAIL, Line
 from parlata.runtime.progress import listening
 
 MOST_LINES = 49
-_MOST_OPENING, _MOST_TOLD = 8, 8
+_MOST_OPENING, _MOST_TOLD = 9, 8
 _LEAST_CLOSING = 15  # Binds only where lines wrap, on a narrow terminal.
 _USUAL_WIDTH = 80
 _ROOM = "PARLATA_LINES_LEFT"
@@ -41,6 +41,7 @@ class Screen:
         self._told: set[str] = set()
         self._room_to_tell = _MOST_TOLD
         self._whole: list[str] = []
+        self._opening: list[Line] = []
         self._closing: list[Line] = []
         self._at_end: Callable[[], Iterable[Line]] = list
         self.is_brief = True
@@ -59,7 +60,16 @@ class Screen:
         return self._stream.isatty() and os.environ.get("TERM") != "dumb"
 
     def open_with(self, lines: Iterable[Line]) -> None:
-        self._show(list(lines), _MOST_OPENING)
+        if self.is_brief:
+            self._opening += lines
+        else:
+            self._show(list(lines), 0)
+
+    def open(self, heading: str) -> None:
+        """Call when jobs are about to start. In a run with none, the opening lines join the closing ones."""
+        if self.is_brief:
+            self._show([Line(0, heading), *self._opening], _MOST_OPENING)
+            self._opening = []
 
     def tell(self, text: str) -> None:
         """Once, and at once. What is past the share waits for the closing lines."""
@@ -102,7 +112,7 @@ class Screen:
     def close(self, succeeded: bool) -> None:
         """Call when Snakemake has ended."""
         self.status("")
-        lines = [*self._closing, *(self._at_end() if succeeded else ())]
+        lines = [*self._opening, *self._closing, *(self._at_end() if succeeded else ())]
         self._show(lines, max(self._room, _LEAST_CLOSING), is_last=True)
         if self.log:
             with suppress(OSError), self.log.open("a", encoding="utf-8") as file:

@@ -30,11 +30,11 @@ def language_summary(corpora: Corpora, omissions: list[str], built: Collection[P
     `built` holds the outputs of the run's jobs, up-to-date ones too. Other scores and reports may be stale.
     """
     folder = Path(corpora.folder)
-    warnings = [*_ranked(1, omissions), *_warnings(corpora, built)]
-    yield from _ranked(4, _source_counts(corpora))
-    yield from _ranked(1, _corpus_counts(corpora))
+    warnings = [*ranked(1, omissions), *_warnings(corpora, built)]
+    yield from ranked(4, _source_counts(corpora))
+    yield from ranked(1, _corpus_counts(corpora))
     if folder / "scores.tsv" in built:
-        yield from _ranked(2, _scores(folder))
+        yield from ranked(2, _scores(folder))
         yield Line(5, f"all scores: {folder / 'scores.tsv'}")
     yield from _findings(folder, built, [line.text for line in warnings])
     yield from (Line(rank, f"! {text}") for rank, text in warnings)
@@ -47,7 +47,7 @@ def failures(logs: Iterable[Path], since: float) -> Iterator[str]:
             yield f"{message}\n  (log: {log})"
 
 
-def _ranked(first: int, texts: Iterable[str]) -> Iterator[Line]:
+def ranked(first: int, texts: Iterable[str]) -> Iterator[Line]:
     return (Line(rank, text) for rank, text in enumerate(texts, start=first))
 
 
