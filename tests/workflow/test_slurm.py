@@ -92,6 +92,7 @@ def demo(cluster, labse, tmp_path_factory):
 def test_the_demo_gives_the_same_corpus_as_on_one_machine_and_never_connects(demo, tmp_path):
     folder, _, _ = demo
     assert not (folder / "connections.txt").exists()
+    assert len((folder / "said.txt").read_text().splitlines()) < 50
     assert all((folder / "results/demo" / language / "scores.tsv").exists() for language in ("scn", "pms"))
     tables = [f"{corpus}/{part}.tsv" for corpus in CORPORA for part in ("train", "valid", "test")]
     workflow(tmp_path, *tables, "--config", f"downloads={DOWNLOADS}")

@@ -98,7 +98,7 @@ def _estimates(jobs: list[Any], workflow: Any) -> Iterator[str]:
 
     yield from _times(costs, workflow)
     if estimator.guessed:
-        yield f"  Until `fetch` has run, a table counts as {UNKNOWN_PAIRS:,} pairs, and a wiki's size is a guess."
+        yield f"  Before `fetch`, a table counts as {UNKNOWN_PAIRS:,} pairs, and wikis' sizes are guesses."
 
 
 def _times(costs: Mapping[Any, Cost], workflow: Any) -> Iterator[str]:
