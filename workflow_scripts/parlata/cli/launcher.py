@@ -38,6 +38,10 @@ def main() -> None:
                 from parlata.server import command as serving
 
                 serving.main(arguments)
+            case ["why", *arguments]:
+                from parlata.cli import why
+
+                sys.exit(0 if why.main(arguments) else 1)
             case ["models", *arguments]:
                 from parlata.cli import models
 

@@ -2,40 +2,33 @@
 
 import argparse
 from collections.abc import Callable, Iterator
-from contextlib import chdir, suppress
+from contextlib import suppress
 from pathlib import Path
 
-from pydantic import ValidationError
-
-from parlata import PROJECT_FILE, ROOT
+from parlata.cli.project import add_project_options, in_project, project_options
 from parlata.cli.safekeeping import Busy, keep_models, locked
 from parlata.config.project import Config
-from parlata.config.reading import describe, mistake, read_yaml
 from parlata.errors import ParlataError, suggest
 from parlata.models.store.versions import Shelf, Version, shelves, trained_models
 from parlata.planning.corpora import store_of
 from parlata.runtime.fingerprints import files_under
 
-_HEADER = ("language", "model", "version", "trained", "data", "pairs", "updates", "MB", "", "chrF")
+_HEADER = ("language", "model", "version", "trained", "data", "examples", "updates", "MB", "", "chrF")
 
 
 def main(arguments: list[str], build: Callable[[list[str]], bool]) -> bool:
     """`build` runs the workflow with the arguments that it is given."""
     asked = _parser().parse_args(arguments)
-    if not asked.directory.is_dir():
-        raise ParlataError(f"{asked.directory} is not a folder.")
-    given = asked.configfile and asked.configfile.absolute()
     path = None
-    with chdir(asked.directory):
-        project = _Project(given)
+    with in_project(asked) as config:
+        project = _Project(config)
         if asked.action == "list":
             print(project.listing(asked.lang, asked.model))
         elif asked.action == "delete":
             project.delete(asked.lang, asked.model, asked.version, asked.old)
         else:
             path = project.restore(asked.lang, asked.model, asked.version, asked.undo)
-    options = ["--quiet=all", f"--directory={asked.directory}", *([f"--configfile={given}"] if given else [])]
-    return not path or build([path, *options])
+    return not path or build([path, "--quiet=all", *project_options(asked)])
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -52,21 +45,13 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("version", nargs="*", metavar="VERSION", help="as the list shows it")
     parser.add_argument("--undo", action="store_true", help="let the model follow its recipe and data again")
     parser.add_argument("--old", action="store_true", help="all versions but the newest and those in use")
-    parser.add_argument("--configfile", type=Path, metavar="FILE", help=f"by default, {PROJECT_FILE}")
-    parser.add_argument(
-        "--directory", type=Path, default=Path(), metavar="FOLDER", help="the project's folder"
-    )
+    add_project_options(parser)
     return parser
 
 
 class _Project:
-    def __init__(self, configfile: Path | None) -> None:
-        path = configfile or next(filter(Path.exists, (Path(PROJECT_FILE), ROOT / "config" / "config.yaml")))
-        given = read_yaml(path)
-        try:  # Not load_config, which would ask for the sources' files.
-            self._config = Config.model_validate(given)
-        except ValidationError as error:
-            raise mistake(path, *(describe(details, given) for details in error.errors())) from None
+    def __init__(self, config: Config) -> None:
+        self._config = config
         self._results, self._store = Path(self._config.results), Path(store_of(self._config))
         # Those of a run that was killed, or of release 0.3.0. A run that is under way keeps its own.
         if any(self._unkept()):

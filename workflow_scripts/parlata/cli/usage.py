@@ -52,6 +52,7 @@ TARGETS = {
 # By name: the arguments, and what it does. Each has a --help of its own.
 COMMANDS = {
     "init": ("[FOLDER]", "write a starter project"),
+    "why": ("TEXT", "find a sentence, and say what became of it"),
     "translate": ("MODEL ...", "translate text or a document"),
     "serve": ("MODEL", "give a model a web page and an API"),
     "models": ("[ACTION]", "list, restore or delete trained models"),

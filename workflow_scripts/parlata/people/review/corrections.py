@@ -61,9 +61,11 @@ def _lost(source: str, aligned: Path, unaligned: Path, verdicts: Verdicts) -> li
         missing.pop(key_of(link.texts), None)
         files.add(_file(link.document))
     files |= {_file(text.title) for text in (read_mono(unaligned) if missing else ())}
-    placed = [v for v in missing.values() if v.source and _file(v.document) in files]
-    unplaced = [v for v in missing.values() if not (v.source and v.document)]
-    return [*placed, *(_traced(unplaced, aligned, unaligned) if unplaced else ())]
+    lost = {key: v for key, v in missing.items() if v.source and _file(v.document) in files}
+    # A row need not give its document, nor the part of it, by which it may be held out.
+    if rows := [verdict for verdict in missing.values() if verdict.by == TABLE]:
+        lost |= {key_of(verdict.judged): verdict for verdict in _traced(rows, aligned, unaligned)}
+    return list(lost.values())
 
 
 def _traced(verdicts: list[Verdict], aligned: Path, unaligned: Path) -> Iterator[Verdict]:

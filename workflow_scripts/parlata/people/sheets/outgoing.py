@@ -15,7 +15,6 @@ from openpyxl.worksheet.dimensions import RowDimension
 
 from parlata.io.files import written_aside
 from parlata.people.sheets import TITLE
-from parlata.runtime.progress import tell
 
 LONGEST_TEXT = 30_000  # A cell holds 32,767 characters.
 # What XML forbids, and text that would be read as the escape for it.
@@ -77,7 +76,6 @@ def numbered(folder: Path, label: str, digest: str) -> str:
 
 def write_sheet(path: Path, columns: Sequence[Column], rows: Iterable[Sequence[Content]], guide: str) -> None:
     """A file that is already there stays as it is: someone may have filled it in."""
-    tell(f"To send: {path}")
     if path.exists():
         return
     book = Workbook()
