@@ -169,6 +169,11 @@ def test_wrapped_text_is_joined_as_it_was_written(tmp_path, prose, wrapped):
     assert [x.text for x in found] == ["Titolo", prose]
 
 
+def test_one_long_line_does_not_hide_that_a_short_file_is_wrapped(tmp_path):
+    found = paragraphs(tmp_path / "a.txt", f"{textwrap.fill(ITALIAN, 70)}\n\n{ITALIAN[:120]}")
+    assert [x.text for x in found] == [ITALIAN, ITALIAN[:120].strip()]
+
+
 def flores(count):
     sides = (shared(f"data/flores200/{code}_Latn.dev").read_text().splitlines() for code in ("ita", "eng"))
     return list(zip(*sides, strict=True))[:count]

@@ -1,11 +1,11 @@
 """Text files, whether their paragraphs are wrapped or each on one line."""
 
-import re
 from collections.abc import Iterator
 from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import NamedTuple
-from unicodedata import east_asian_width
+
+import regex
 
 from parlata.io.files import read_lines
 from parlata.io.notes import Notes
@@ -18,7 +18,8 @@ from parlata.text.words import split_tokens
 
 _WRAP_WIDTHS = range(40, 135)
 _SAMPLE_LINES = 20_000
-_RULE = re.compile(r"([-=*_~#+] ?)\1{3,}\S?")  # Under a heading, or between two parts.
+_WIDE = regex.compile(r"[\p{ea=W}\p{ea=F}]")  # These take two columns.
+_RULE = regex.compile(r"([-=*_~#+] ?)\1{3,}\S?")  # Under a heading, or between two parts.
 
 
 class _Typed(NamedTuple):
@@ -69,13 +70,13 @@ def _printed(text: str) -> Line:
 
 
 def _columns(text: str) -> int:
-    return len(text) + (0 if text.isascii() else sum(east_asian_width(one) in "WF" for one in text))
+    return len(text) + len(_WIDE.findall(text))
 
 
 def _wrap_width(lines: list[_Typed]) -> int:
     """The width to which the file was wrapped, if that explains most lines that end in mid-sentence."""
     widths = sorted(line.width for line in lines if line.text)
-    width = widths[len(widths) * 95 // 100] if widths else 0
+    width = widths[(len(widths) - 1) * 95 // 100] if widths else 0  # Never that of one overlong line.
     broken = [(a, b) for a, b in pairwise(lines) if a.text and b.text and not ends_sentence(a.text)]
     explained = sum(_is_wrapped(before, line, width) for before, line in broken)
     return width if width in _WRAP_WIDTHS and 2 * explained > len(broken) else 0
