@@ -216,6 +216,7 @@ def test_po_plurals_follow_the_header_and_unfinished_entries_are_counted(tmp_pat
         (("_bold", "gra_ssetto"), ("bold", "grassetto")),
         (("C_reate", "C_rea"), ("Create", "Crea")),
         (("<a %(link)s>Go</a>", "<a href=%s>Va"), ("Go", "Va")),
+        (("See <https://example.org/>", "Vidi <a.b@example.org>"), None),
         (("If a<b and c=d then d>a", "<from> a <to>"), None),
         (("R&D at ~5 km", "R&S a ~5 km"), None),
         (("Run -Xmx<size> if a < b", "Usa %s_tmp"), None),

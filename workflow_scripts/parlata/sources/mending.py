@@ -29,7 +29,8 @@ _SUSPECT = re.compile(rf"[{_FIRST}\x80-\x9f](?:[{_NEXT}]|(?<=[\x80-\x9f])|(?<=Ã
 # ftfy takes this for a damaged space, but it is a word in Sicilian, Welsh and other languages.
 _A_CIRCUMFLEX = re.compile(r"(?<![^\s\"'(«“‘])Â ")
 _TAG = re.compile(
-    r"<(?P<closes>/)?(?P<name>[A-Za-z_][\w:.-]*+)(?P<attributes>\s[\w:-]++=)?(?P<rest>[\s/][^<>]*+|(?<==)[^<>]*+)?>"
+    r"<(?P<closes>/)?(?P<name>[A-Za-z_][\w:.-]*+)"
+    r"(?:(?P<attributes>\s++[\w:-]++=[^<>]*+)|(?P<rest>\s[^<>]*+|/))?>"
 )
 _BREAKS = {"br", "p", "li", "hr", "div", "tr", "td"}
 
