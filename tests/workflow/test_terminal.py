@@ -5,8 +5,11 @@ import pty
 import re
 import subprocess
 
+from snakemake.settings.enums import RerunTrigger
+
 import invented
 import toy_jobs
+from parlata.cli.workflow import build
 from support import PARLATA, command, workflow
 
 NO_TORCH_OR_NETWORK = """
@@ -78,6 +81,15 @@ def test_a_plan_says_why_and_a_run_with_nothing_to_do_gives_its_summary(tmp_path
     assert re.search("Nothing to do.*source table: 20 pairs kept", brief(tmp_path, pairs), re.DOTALL)
     source["filters"] = {"min_words": 2}
     assert "sources:   table (settings changed)" in brief(tmp_path, pairs, "-n", config=config)
+
+
+def test_a_projects_default_profile_adds_to_the_shipped_one(tmp_path, monkeypatch):
+    (tmp_path / "profiles/default").mkdir(parents=True)
+    (tmp_path / "profiles/default/profile.yaml").write_text("retries: 7\n")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("snakemake.cli.args_to_api", lambda options, parser: options)
+    options = build(["all", "--full"])
+    assert options.retries == 7 and RerunTrigger.CODE not in options.rerun_triggers
 
 
 def test_a_mistyped_target_gets_the_nearest_and_other_modes_are_snakemakes(tmp_path):

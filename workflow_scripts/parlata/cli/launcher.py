@@ -18,8 +18,8 @@ _HELP = ("-h", "--help")
 def main() -> None:
     try:
         match _help_last(sys.argv[1:]):
-            case [] | ["-h" | "--help"]:
-                print(usage.overview())
+            case []:
+                print(usage.overview([]))
             case ["init", "-h" | "--help"]:
                 print(f"usage: parlata init [FOLDER]\n\n{init.__doc__}")
             case ["--version"]:
@@ -47,7 +47,11 @@ def main() -> None:
 
                 sys.exit(0 if models.main(arguments, build) else 1)
             case [first, *_] as arguments if FULL not in arguments and set(_HELP) & set(arguments):
-                print(usage.overview() if first.startswith("-") else usage.target_help(first))
+                print(
+                    usage.overview(arguments)
+                    if first.startswith("-")
+                    else usage.target_help(first, arguments)
+                )
             case arguments:
                 sys.exit(0 if build(arguments) else 1)
     except ParlataError as error:

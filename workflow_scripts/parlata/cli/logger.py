@@ -10,6 +10,7 @@ from pathlib import Path
 from threading import Event, Thread
 from typing import Any, NamedTuple
 
+from snakemake import exceptions
 from snakemake_interface_logger_plugins.base import LogHandlerBase
 from snakemake_interface_logger_plugins.common import LogEvent
 
@@ -85,10 +86,10 @@ class LogHandler(LogHandlerBase):
                     self._fail(info | {"log": [*info["log"], *fields["aux_logs"]]})
             case LogEvent.JOB_ERROR:
                 self._fail(fields)
-            case LogEvent.ERROR if self._refusal and fields.get("exception") == "MissingInputException":
+            case LogEvent.ERROR if self._refusal and fields["exception"] == "MissingInputException":
                 self._errors.append(self._refusal)
             case LogEvent.ERROR:
-                self._errors.append(_plain(text, fields.get("exception")))
+                self._errors.append(_plain(text, fields["exception"]))
             case None if text.startswith(_REFUSED):
                 self._refusal = _plain(text, _REFUSED)
             case None if text.startswith(_STOPPING):
@@ -202,11 +203,13 @@ def _cause(failure: Failure) -> str:
     return "\n".join([reported.strip() or "The job failed.", *[f"It last printed: {last}"] * bool(last)])
 
 
-def _plain(text: str, exception: str | None) -> str:
+def _plain(text: str, exception: str) -> str:
     """One of Snakemake's own errors, without its traceback and its place in the rules."""
     if exception == "MissingRuleException" and (name := re.search(r"No rule to produce (.*) \(if you", text)):
         return no_such_target(name[1])
     if text.startswith("Traceback"):
-        return f"Unexpected failure: {text.splitlines()[-1]}. --full shows the traceback."
+        text = text.rpartition(f"{exception}: ")[2]
     text = re.sub(rf"\A{exception}\b.*\n(Error:\n\s*)?(ValueError: |ParlataError: )?", "", text)
-    return re.split(r"\n(Wildcards:|Traceback:|  File )", text)[0].removeprefix("Error: ")
+    cause = re.split(r"\n(Wildcards:|Traceback:|  File )", text)[0].removeprefix("Error: ")
+    is_explained = exception in ("ParlataError", "ValueError") or hasattr(exceptions, exception)
+    return cause if is_explained else f"Unexpected failure: {exception}: {cause}. --full shows the traceback."

@@ -61,7 +61,7 @@ class Screen:
 
     def open_with(self, lines: Iterable[Line]) -> None:
         if self.is_brief:
-            self._opening += lines
+            self._opening += [line for line in lines if line not in self._opening]
         else:
             self._show(list(lines), 0)
 

@@ -1,8 +1,9 @@
 """The command's help, and what to say to a word that it does not know."""
 
+from argparse import ArgumentError, ArgumentParser
+from collections.abc import Sequence
 from contextlib import suppress
 from difflib import get_close_matches
-from pathlib import Path
 
 from parlata import PROJECT_FILE, ROOT
 from parlata.errors import ParlataError, suggest
@@ -57,10 +58,9 @@ COMMANDS = {
     "serve": ("MODEL", "give a model a web page and an API"),
     "models": ("[ACTION]", "list, restore or delete trained models"),
 }
-_IN_A_CLONE = {
-    "test": ("[OPTIONS]", "run the tests (./run only)"),
-    "bench": ("NAME", "time a feature beside its peer (./run only)"),
-}
+if (ROOT / "run").exists():
+    COMMANDS["test"] = ("[OPTIONS]", "run the tests (./run only)")
+    COMMANDS["bench"] = ("NAME", "time a feature beside its peer (./run only)")
 _OPTIONS = {
     "-n": "show the plan, with estimates, and build nothing",
     "--configfile FILE": f"by default {PROJECT_FILE}, or else the shipped config; one with\n"
@@ -73,17 +73,16 @@ _OPTIONS = {
 }
 
 
-def overview() -> str:
-    languages = ", ".join(_languages()) or "one of the config's"
+def overview(arguments: Sequence[str]) -> str:
+    languages = ", ".join(_languages(arguments)) or "one of the config's"
     targets = {"LANGUAGE": f"build everything for one language: {languages}"}
     targets |= {name: line for name, (line, _) in TARGETS.items()}
     targets |= {"PATH": "build one result, such as RESULTS/LANGUAGE/scores.tsv"}
-    commands = COMMANDS | (_IN_A_CLONE if (ROOT / "run").exists() else {})
     return "\n\n".join(
         [
             "usage: parlata TARGET... [OPTIONS]\n       parlata COMMAND [ARGUMENTS]",
             _table("Targets:", targets),
-            _table("Commands:", {f"{name} {given}": line for name, (given, line) in commands.items()}),
+            _table("Commands:", {f"{name} {given}": line for name, (given, line) in COMMANDS.items()}),
             _table("Options, after the targets:", _OPTIONS),
             "Each target and command has its own --help. In a clone, ./run stands for parlata;\n"
             "PARLATA_CUDA=12 ./run ... installs for a V100, a P100 or a CUDA 12 driver.",
@@ -91,27 +90,25 @@ def overview() -> str:
     )
 
 
-def target_help(name: str) -> str:
+def target_help(name: str, arguments: Sequence[str]) -> str:
     """For a word that is no named target, language or path, it raises."""
     if name in TARGETS:
         line, more = TARGETS[name]
-    elif name in _languages():
+    elif name in _languages(arguments):
         line, more = f"build everything for {name}", TARGETS["all"][1].replace("LANGUAGE", name)
     elif "/" in name:
         line, more = "build this result", "What it is made from is built first, if that is out of date."
     else:
-        raise ParlataError(no_such_target(name))
+        raise ParlataError(no_such_target(name, arguments))
     about = f"{line[0].upper()}{line[1:]}.\n{more}"
     return f"usage: parlata {name} [OPTIONS]\n\n{about}\n\n{_table('Options:', _OPTIONS)}"
 
 
-def meant_command(word: str) -> str | None:
-    """The command that a first word is a slip for."""
-    nearest = get_close_matches(word.lower(), [*_languages(), *TARGETS, *COMMANDS], n=1)
-    return next((name for name in nearest if name in COMMANDS), None)
+def is_like_a_command(word: str) -> bool:
+    return any(name in COMMANDS for name in get_close_matches(word.lower(), [*TARGETS, *COMMANDS], n=1))
 
 
-def no_such_target(name: str) -> str:
+def no_such_target(name: str, arguments: Sequence[str] = ()) -> str:
     from parlata.text.languages import language
     from parlata.wiring import targets
     from parlata.wiring.plan import Language, plan
@@ -122,19 +119,22 @@ def no_such_target(name: str) -> str:
         paths = [path for owner in owners for path in targets.usual_results(owner)]
         nearest = get_close_matches(name, paths, n=1, cutoff=0)
         return f"Nothing builds {name}." + "".join(f" The nearest result is {path}." for path in nearest)
-    codes = list(config.languages) if config else _languages()
+    if name in COMMANDS:
+        return f"'{name}' is a command, not a target: put it first, as in `./run {name}`."
+    codes = list(config.languages) if config else _languages(arguments)
     by_name = {spelled.lower(): code for code in codes for spelled in language(code).names}
     meant = next((by_name[close] for close in get_close_matches(name.lower(), by_name, 1, 0.8)), name)
     return f"'{name}' is no target or command. {suggest(meant, [*codes, *TARGETS, *COMMANDS])}"
 
 
-def _languages() -> list[str]:
-    """Help must work beside a broken config too."""
-    from parlata.config.reading import read_yaml
+def _languages(arguments: Sequence[str]) -> list[str]:
+    """Those of the config that the arguments imply. Help must work beside a broken one too."""
+    from parlata.cli.project import add_project_options, in_project
 
-    with suppress(ParlataError, KeyError, TypeError):
-        path = next(filter(Path.exists, (Path(PROJECT_FILE), ROOT / "config" / "config.yaml")))
-        return [*map(str, read_yaml(path)["languages"])]
+    parser = ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
+    add_project_options(parser)
+    with suppress(ParlataError, ArgumentError), in_project(parser.parse_known_args(arguments)[0]) as config:
+        return list(config.languages)
     return []
 
 

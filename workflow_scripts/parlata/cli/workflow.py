@@ -73,7 +73,7 @@ def _parse(arguments: list[str]) -> tuple[ArgumentParser, Namespace, str]:
         except SystemExit as ending:
             if not ending.code:
                 raise
-    if arguments and usage.meant_command(arguments[0]):
+    if arguments and usage.is_like_a_command(arguments[0]):
         raise ParlataError(usage.no_such_target(arguments[0]))
     cause = said.getvalue().strip().rpartition("\n")[2].rpartition("rror: ")[2]
     raise ParlataError(f"{cause}\n`parlata --help` lists the targets and the options.")

@@ -135,7 +135,7 @@ def handouts(corpora: Corpora, built: Collection[Path]) -> Iterator[str]:
         places = dict.fromkeys(path.parent for path in proofs) if proofs[1:] else proofs
         yield f"proof sheets: {', '.join(map(str, places))}"
     for kind in ("review", "rating"):
-        if listings := sorted(folder / name for name in names if name.is_relative_to(f"{kind}/sheets")):
+        if listings := sorted(folder / name for name in names if name.match(f"{kind}/sheets/*.tsv")):
             sheets = [row["sheet"] for listing in listings for row in read_table(listing)]
             more = f", and {len(sheets) - 1} more beside it" * (len(sheets) > 1)
             yield f"to send: {sheets[0]}{more}" if sheets else f"nothing is left to send for {kind}"
