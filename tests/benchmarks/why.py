@@ -5,13 +5,11 @@ asked for as people type them. Every search is a process of its own, so starting
 """
 
 import json
-import os
 import random
 import subprocess
 import sys
-import time
 from itertools import islice
-from statistics import median
+from statistics import mean, median
 
 from anyascii import anyascii
 
@@ -19,21 +17,28 @@ from benchmarks.guard import LANGUAGES, babbler, real_pairs
 from parlata.io.tables import REJECTION, Pair, pair_writer, write_pairs
 from support import SHARED
 
-QUERIES, PEER_QUERIES, WORDS = 12, 3, 6
-# It forgives case, punctuation and a typo, like `why`, and streams the table in batches.
+QUERIES, WORDS = 12, 6
+# It forgives case, punctuation and a typo, and gives every best line, like `why`. It tells no fate.
 PEER = """
 import sys
 from itertools import islice
 from rapidfuzz import fuzz, process, utils
-best = (0, "")
+best, found = 80, []
 with open(sys.argv[2], encoding="utf-8") as file:
-    while best[0] < 100 and (lines := list(islice(file, 10_000))):
-        found = process.extractOne(
-            sys.argv[1], lines, scorer=fuzz.partial_ratio, processor=utils.default_process,
-            score_cutoff=max(80, best[0]),
-        )
-        best = max(best, (found[1], found[0])) if found else best
-print(best[1])
+    while lines := list(islice(file, 10_000)):
+        for line, score, _ in process.extract(
+            sys.argv[1], lines, scorer=fuzz.partial_ratio, processor=utils.default_process, score_cutoff=best
+        ):
+            if score >= best:
+                best, found = score, [*found, line] if score == best else [line]
+print(*found)
+"""
+# A child's peak memory starts at its parent's, so a small process starts each search.
+METER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:])
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 
 
@@ -75,19 +80,12 @@ def write_results(folder, size, planted):
 
 def timed(commands, pairs):
     """The median seconds, the peak memory, and the share of the answers that have the pair."""
-    seconds, peak, found = [], 0, 0
-    for command, pair in zip(commands, pairs, strict=False):
-        start = time.perf_counter()
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-            found += pair.text in process.stdout.read()
-            usage = os.wait4(process.pid, 0)[2]
-        seconds.append(time.perf_counter() - start)
-        peak = max(peak, usage.ru_maxrss)
-    return {
-        "seconds": round(median(seconds), 2),
-        "peak_mb": round(peak / 1024),
-        "found": found / len(seconds),
-    }
+    runs = []
+    for command, pair in zip(commands, pairs, strict=True):
+        said = subprocess.check_output([sys.executable, "-S", "-c", METER, *command], text=True)
+        runs.append((*map(float, said.split()[-2:]), pair.text in said))
+    seconds, peaks, found = zip(*runs, strict=True)
+    return {"seconds": round(median(seconds), 2), "peak_mb": round(max(peaks) / 1024), "found": mean(found)}
 
 
 def run(scratch, arguments):
@@ -102,7 +100,7 @@ def run(scratch, arguments):
             "why": [
                 [sys.executable, "-m", "parlata", "why", text, "--directory", scratch] for text in queries
             ],
-            "rapidfuzz": [[sys.executable, "-c", PEER, text, table] for text in queries[:PEER_QUERIES]],
+            "rapidfuzz": [[sys.executable, "-c", PEER, text, table] for text in queries],
             "grep": [["grep", "-iF", "--", text, table] for text in queries],
         }
         figures[size] = {name: timed(own, planted) for name, own in commands.items()}

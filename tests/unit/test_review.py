@@ -289,7 +289,7 @@ def test_the_estimates_are_those_of_a_fair_sample_after_any_number_of_rounds(tmp
     for estimate, population in zip(found, (pairs, lost), strict=True):
         fair = sorted(pair.id for pair in population)[: estimate.verdicts.total()]
         assert len(fair) > 30 and estimate.verdicts["accepted"] == len(right.intersection(fair))
-    assert found[0].by_reason[""]["rejected"] and "were wrongly rejected" in str(found[1])
+    assert found[0].by_reason[""]["rejected"] and "rejections were wrong" in str(found[1])
 
 
 def test_the_interval_is_wilsons():

@@ -2,6 +2,7 @@
 
 import argparse
 import shlex
+import sys
 from pathlib import Path
 
 from parlata import ROOT
@@ -42,7 +43,7 @@ def main(arguments: list[str]) -> bool:
             )
         rebuild = shlex.join(["parlata", target, *project_options(asked)])
         is_found, lines = answer(text, languages, Project(asked.directory, rebuild))
-    print("\n".join(lines))
+    sys.stdout.write("\n".join([*lines, ""]))
     return is_found
 
 

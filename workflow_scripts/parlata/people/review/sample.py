@@ -38,9 +38,9 @@ class Estimate(NamedTuple):
     def __str__(self) -> str:
         right, total = self.verdicts[ACCEPTED], self.verdicts.total()
         low, high = wilson_interval(right, total)
-        pairs, claim = ("kept", "are right") if self.of_kept else ("rejected", "were wrongly rejected")
+        claim = "kept pairs are right" if self.of_kept else "rejections were wrong"
         said = (
-            f"{self.source}: {right / total:.0%} of the {pairs} pairs {claim} (95% interval {low:.0%} to "
+            f"{self.source}: {right / total:.0%} of the {claim} (95% interval {low:.0%} to "
             f"{high:.0%}). Of {total:,} drawn at random, reviewers accepted {right:,}, "
             f"fixed {self.verdicts[FIXED]:,} and rejected {self.verdicts[REJECTED]:,}."
         )

@@ -96,7 +96,7 @@ def _rows(path: Path, languages: list[str], noted: Notes) -> Iterator[tuple[str,
         header = headers[first := min(headers)]
         for number, cells in rows:
             header = headers.get(number, header)
-            is_title = number < first and _ACTIONS.keys().isdisjoint(map(str.casefold, cells))
+            is_title = number < first and _ACTIONS.keys().isdisjoint(map(folded, cells))
             if number not in headers and not is_title:
                 yield f"sheet '{name}', row {number}" if len(sheets) > 1 else f"row {number}", header, cells
 
@@ -137,7 +137,7 @@ def _verdict(header: _Header, cells: list[str], languages: list[str], sources: l
     action = row.get(ACTION, FIX if fixes else "")
     if not action:
         return None
-    if not (verdict := _ACTIONS.get(action.casefold())):
+    if not (verdict := _ACTIONS.get(folded(action))):
         raise Unclear(f"'{action[:40]}' is no action. Write {KEEP}, {DROP} or {FIX}.")
     if any(cells[header.width :]) or (fixes and verdict == REJECTED):
         what = "more cells than the header" if any(cells[header.width :]) else f"both '{DROP}' and a fix"
