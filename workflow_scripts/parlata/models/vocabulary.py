@@ -116,7 +116,8 @@ class Vocabulary:
         return Counter({one: seen[one] for one in unknown})
 
     def tokens(self, ids: Iterable[int]) -> list[str]:
-        return [self._tokenizer.id_to_token(number) for number in ids]
+        """Spare rows of the embedding have an empty one."""
+        return [self._tokenizer.id_to_token(number) or "" for number in ids]
 
     def decode(self, tokens: Iterable[str]) -> str:
         """Spare rows of the embedding have no token of their own, and give no text."""
