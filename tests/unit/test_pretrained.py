@@ -1,5 +1,6 @@
 """Adapting NLLB and T5: new tokens, adapters, and the agreement of every form of a model."""
 
+import numpy as np
 import pytest
 import torch
 from sacrebleu import CHRF
@@ -11,9 +12,12 @@ from parlata.config.recipes import Stage
 from parlata.errors import ParlataError
 from parlata.io.files import read_json, write_json
 from parlata.io.tables import Pair
-from parlata.models import train, trainer
+from parlata.models import network_decoder, train, trainer
 from parlata.models.decoder import Decoder
+from parlata.models.int8 import checkpoint, layers, output
+from parlata.models.network import sampling
 from parlata.models.network.device import Device
+from parlata.models.network_decoder import NetworkDecoder
 from parlata.models.start import open_network
 from parlata.models.vocabulary import TextPair, Vocabulary
 from tiny_models import Project, computing_in, pairs
@@ -198,7 +202,11 @@ def test_zero_shot_writes_the_language_that_is_asked_for(nllb, tmp_path):
         decoder.translate([], INTO, 2)
 
 
-def test_lora_teaches_a_new_language(nllb, tmp_path):
+def test_lora_teaches_a_new_language(nllb, tmp_path, monkeypatch):
+    """With a sample of the rows, as a vocabulary of NLLB's size would have."""
+    monkeypatch.setattr(sampling, "SAMPLED_ROWS", 150)
+    monkeypatch.setattr(sampling, "TOKENS_A_SAMPLE", 64)
+    assert sampling.is_worth_sampling(read_json(nllb / "config.json")["vocab_size"], 4)
     project = Project(tmp_path, nllb)
     untrained = project.finish()
     project.train(lora=LORA, max_steps=300, learning_rate=0.005)
@@ -241,6 +249,51 @@ def test_the_live_reloaded_merged_and_converted_models_agree(base, tmp_path, mon
         limits = {"max_new_tokens": 12, "min_new_tokens": 1 + len(forced)}
         ids = merged.generate(torch.tensor([example.source]), **limits, **forced)
         assert ours.startswith(tokenizer.decode(ids[0], skip_special_tokens=True).strip())
+
+
+def unrounded(rows):
+    return rows + layers.ZERO_POINT, np.ones_like(rows[:, :1])
+
+
+class Unquantised(layers.Linear):
+    def __init__(self, weight, bias=None):
+        self._weight, self._bias = weight, torch.zeros(len(weight)) if bias is None else bias
+
+    def product(self, quantised):
+        return (quantised - layers.ZERO_POINT) @ self._weight.T
+
+
+def test_but_for_rounding_the_int8_search_finds_what_ctranslate2_finds(base, tmp_path, monkeypatch):
+    folder = Project(tmp_path, base).finish()
+    sources = [*SOURCES[:6], "luna", " ".join(SOURCES)]  # The last is past the reach of T5's buckets.
+    monkeypatch.setattr(network_decoder, "_output_limit", lambda example: min(len(example.source) + 3, 24))
+    stock = NetworkDecoder(folder, 1)
+    expected = {beam: [stock.guesses([one], INTO, beam)[0] for one in sources] for beam in (1, 4)}
+
+    monkeypatch.setattr(network_decoder, "_VERY_LARGE", 0)
+    monkeypatch.setattr(checkpoint, "has_fast_int8", lambda: True)
+    for module in (layers, output):
+        monkeypatch.setattr(module, "quantise", unrounded)
+    for module in (checkpoint, output):
+        monkeypatch.setattr(module, "Linear", Unquantised)
+    (folder / "ctranslate2" / "model.bin").unlink()
+    assert {beam: NetworkDecoder(folder, 2).guesses(sources, INTO, beam) for beam in expected} == expected
+
+
+@pytest.mark.skipif(not layers.has_fast_int8(), reason="this CPU lacks VNNI")
+def test_a_very_large_model_translates_in_int8_and_scores(nllb, tmp_path, monkeypatch):
+    folder, way = Project(tmp_path, nllb).finish(), ("ita", "eng")
+    sources, targets = zip(*(pair.texts for pair in pairs(way, 25, 9, end=".")), strict=True)
+    stock = Decoder(folder, 1)
+    monkeypatch.setattr(network_decoder, "_VERY_LARGE", 0)
+    decoder = Decoder(folder, 2)
+    assert sum(map(str.__eq__, *(one.translate(sources, way, 4) for one in (decoder, stock)))) >= 23
+    assert decoder.score(sources, targets, way) == pytest.approx(stock.score(sources, targets, way), abs=1e-4)
+    (folder / "model.safetensors").write_bytes((folder / "model.safetensors").read_bytes()[:-9])
+    with pytest.raises(ParlataError, match=r"model\.safetensors cannot be loaded"):
+        Decoder(folder, 1)
+    (folder / "model.safetensors").unlink()
+    assert Decoder(folder, 1).translate(sources, way, 4) == stock.translate(sources, way, 4)
 
 
 def test_the_cards_example_runs(base, tmp_path, capsys):

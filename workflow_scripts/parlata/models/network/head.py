@@ -7,6 +7,8 @@ import torch
 from torch import Tensor
 from torch.autograd.function import FunctionCtx
 
+from parlata.models.network.sampling import RowSampler, even_part
+
 _LOGITS_AT_ONCE = 1 << 26
 
 
@@ -22,33 +24,41 @@ class ChunkedCrossEntropy(torch.autograd.Function):
         span: slice,
         labels: Tensor,
         label_smoothing: float,
+        sampler: RowSampler | None,
     ) -> Tensor:
         """hidden: [tokens, width]; weight: [vocabulary, width]; trained: [rows, width]; labels: [tokens]."""
-        size = len(weight)
         loss = hidden.new_zeros((), dtype=torch.float32)
         learning = any(context.needs_input_grad)
         hidden_gradient, trained_gradient = torch.empty_like(hidden), torch.zeros_like(trained)
-        step = max(1, _LOGITS_AT_ONCE // size)
+        step = even_part(len(hidden)) if sampler else max(1, _LOGITS_AT_ONCE // len(weight))
         for start in range(0, len(hidden), step):
             states, right = hidden[start : start + step], labels[start : start + step, None]
-            logits = (states @ weight.T).float()
-            logs = torch.log_softmax(logits, -1, out=logits)
-            loss -= (1 - label_smoothing) * logs.gather(1, right).sum()
-            if label_smoothing:
-                loss -= label_smoothing * logs.sum() / size
+            if sampler:
+                ids, counts = sampler(states, right[:, 0])
+                rows, right, shares = weight[ids], torch.searchsorted(ids, right), counts / counts.sum()
+                own = torch.searchsorted(ids, sampler.trained)
+                logits = (states @ rows.T).float().add_(counts.log())
+            else:
+                rows, own, logits = weight, span, (states @ weight.T).float()
+            log_ps = torch.log_softmax(logits, -1, out=logits)
+            loss -= (1 - label_smoothing) * log_ps.gather(1, right).sum()
+            if label_smoothing and sampler:
+                loss -= label_smoothing * ((log_ps.sum(0) - len(states) * counts.log()) * shares).sum()
+            elif label_smoothing:
+                loss -= label_smoothing * log_ps.sum() / len(weight)
             if learning:
                 # Far smaller probabilities are denormal numbers, on which a CPU is very slow.
-                errors = logs.clamp_(min=-40).exp_()
+                errors = log_ps.clamp_(min=-40).exp_()
                 if label_smoothing:
-                    errors -= label_smoothing / size
+                    errors -= label_smoothing * shares if sampler else label_smoothing / len(weight)
                 errors.scatter_(1, right, errors.gather(1, right) - (1 - label_smoothing))
                 errors = errors.to(weight.dtype)
-                hidden_gradient[start : start + step] = errors @ weight
-                trained_gradient += errors[:, span].T @ states
+                hidden_gradient[start : start + step] = errors @ rows
+                trained_gradient += errors[:, own].T @ states
         context.save_for_backward(hidden_gradient, trained_gradient)
         return loss
 
     @staticmethod
     def backward(context: FunctionCtx, scale: Tensor) -> tuple[Tensor | None, ...]:
         hidden_gradient, trained_gradient = context.saved_tensors
-        return hidden_gradient * scale, None, trained_gradient * scale, None, None, None
+        return hidden_gradient * scale, None, trained_gradient * scale, None, None, None, None

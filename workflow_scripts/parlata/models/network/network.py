@@ -15,6 +15,7 @@ from parlata.models.network.bodies import NllbForward, T5Forward, autocast_once
 from parlata.models.network.dropout import Dropout
 from parlata.models.network.head import ChunkedCrossEntropy
 from parlata.models.network.packing import PackedSide, pack
+from parlata.models.network.sampling import RowSampler, is_worth_sampling
 from parlata.models.vocabulary import UNLINKED, Example
 
 # Attention and feed-forward layers, by architecture.
@@ -35,6 +36,7 @@ class Network(torch.nn.Module):
         self._merge: Callable[[], PreTrainedModel] | None = None
         # Under LoRA, copies of the added rows: a gradient for the whole table would take a gigabyte.
         self.rows = torch.nn.ParameterList()
+        self._sampler: RowSampler | None = None
         width = model.config.d_model
         self.lemmas = torch.nn.Parameter(torch.randn(lemmas, width) * width**-0.5 / 2) if lemmas else None
 
@@ -43,7 +45,7 @@ class Network(torch.nn.Module):
         self._write_rows()
         if self._merge:
             self._merge()
-        self._merge, self.rows = None, torch.nn.ParameterList()
+        self._merge, self._sampler, self.rows = None, None, torch.nn.ParameterList()
         self.model.requires_grad_(True)
         if lora:
             attention, feed_forward = _ADAPTED[self.model.config.model_type]
@@ -91,18 +93,24 @@ class Network(torch.nn.Module):
         hidden = body(sources, targets).index_select(0, learned)
         labels = self._concatenate(one.target for one in batch)[learned]
 
-        head = self._tables()[-1]
-        trained, span = (self.rows[-1], self._added) if self.rows else (head, slice(None))
-        if not torch.is_grad_enabled():
-            trained = head.detach()[:0]
-        loss = ChunkedCrossEntropy.apply(
-            autocast_once(hidden), autocast_once(head.detach()), trained, span, labels, label_smoothing
-        )
+        loss = self._cross_entropy(autocast_once(hidden), labels, label_smoothing)
         if attention_weight and isinstance(body, NllbForward):
             loss = loss + attention_weight * self._attention_loss(
                 body.source_attention, batch, source, target
             )
         return loss
+
+    def _cross_entropy(self, hidden: Tensor, labels: Tensor, label_smoothing: float) -> Tensor:
+        """hidden: [tokens, width]; labels: [tokens]. Validation is exact, as is a trained output layer."""
+        head = self._tables()[-1]
+        weight, sampler = autocast_once(head.detach()), None
+        trained, span = (self.rows[-1], self._added) if self.rows else (head, slice(None))
+        if not torch.is_grad_enabled():
+            trained = weight[:0]
+        elif self.rows and is_worth_sampling(len(weight), len(trained)):
+            # Not before now: the table has yet to reach its device and precision when it is adapted.
+            sampler = self._sampler = self._sampler or RowSampler(weight, span)
+        return ChunkedCrossEntropy.apply(hidden, weight, trained, span, labels, label_smoothing, sampler)
 
     def _attention_loss(
         self, attention: Tensor, batch: Sequence[Example], source: PackedSide, target: PackedSide
