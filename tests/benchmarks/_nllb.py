@@ -1,8 +1,10 @@
-"""Random weights in NLLB's shapes, and real sentences."""
+"""Random weights in NLLB's shapes, real sentences, and a peer's training loop."""
 
 import random
+import time
 
 import torch
+from torch.nn.utils.rnn import pad_sequence
 from transformers import M2M100Config, M2M100ForConditionalGeneration
 
 from parlata.io.files import read_lines
@@ -12,6 +14,8 @@ from support import SHARED
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 DIRECTION = ("scn", "eng")
+MULTILINGUAL = "FacebookAI/xlm-roberta-base"  # Its vocabulary is of the size and kind of NLLB's.
+PAD, START = 1, 2
 _SHAPES = {"600M": (12, 4096), "1.3B": (24, 8192)}
 
 
@@ -31,7 +35,12 @@ def seed_pairs(direction=DIRECTION):
     return pairs
 
 
-def real_examples(count, size=16000, direction=DIRECTION):
+def flores(direction):
+    sides = (read_lines(SHARED / f"data/flores200/{code}_Latn.dev") for code in direction)
+    return list(zip(*sides, strict=True))
+
+
+def real_examples(count=None, size=16000, direction=DIRECTION):
     """NLLB's own tokenizer is not to hand, so one is learned from the text."""
     pairs = seed_pairs(direction)
     tokenizer = learn_tokenizer(
@@ -41,6 +50,44 @@ def real_examples(count, size=16000, direction=DIRECTION):
     return tokenizer, vocabulary.encode([TextPair(*pair, direction) for pair in pairs[:count]])
 
 
-def wait():
+class PlainLoop:
+    """Training as transformers' own examples write it, with a fused optimiser."""
+
+    def __init__(self, model, precision):
+        self.model, self.precision = model, precision
+        self.weights = [weight for weight in model.parameters() if weight.requires_grad]
+        self.optimiser = torch.optim.AdamW(self.weights, 2e-4, fused=True)
+        self.scaler = torch.amp.GradScaler(DEVICE, enabled=precision == torch.float16)
+
+    def loss(self, batch):
+        def padded(rows, value):
+            return pad_sequence(list(map(torch.tensor, rows)), True, value).to(DEVICE)
+
+        sources = padded([one.source for one in batch], PAD)
+        with torch.autocast(DEVICE, self.precision, enabled=self.precision != torch.float32):
+            return self.model(
+                input_ids=sources,
+                attention_mask=sources != PAD,
+                decoder_input_ids=padded([[START, *one.target[:-1]] for one in batch], PAD),
+                labels=padded([[-100, *one.target[1:]] for one in batch], -100),
+                use_cache=False,
+            ).loss
+
+    def update(self, batch, parts=1):
+        self.model.train()
+        self.optimiser.zero_grad()
+        for part in range(parts):
+            self.scaler.scale(self.loss(batch[part::parts]) / parts).backward()
+        self.scaler.unscale_(self.optimiser)
+        torch.nn.utils.clip_grad_norm_(self.weights, 1.0)
+        self.scaler.step(self.optimiser)
+        self.scaler.update()
+
+
+def timed(work):
+    """Its result, and its seconds."""
+    start = time.perf_counter()
+    result = work()
     if DEVICE == "cuda":
         torch.cuda.synchronize()
+    return result, time.perf_counter() - start

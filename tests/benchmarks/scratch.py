@@ -1,24 +1,26 @@
-"""Training from scratch against Sockeye 3.1.34, with the Sicilian paper's shape, dropout and batch size.
+"""Training from scratch, with the Sicilian paper's shape, dropout and batch size.
 
-Both read the same pieces of the same pairs. Speed is counted in real tokens of both sides, with no padding
-or start-up: each trains for two epochs, and the second is timed. Sockeye is installed for the run alone,
-and trains in its default, float32.
+The peers are a plain transformers loop with sorted batches, and Sockeye 3.1.34, the paper's toolkit, which has
+only float32 on a CPU. `ratio` is against the stronger of those that have Parlata's precision on this machine,
+and `float32_ratio` is with all in float32. `paper_ratio` is against Sockeye, with each as it comes.
+
+All read the same pieces of the same pairs. Speed is counted in real tokens of both sides, with no padding
+or start-up: each trains for two epochs, and the second is timed. Sockeye is installed for the run alone.
 """
 
 import os
 import random
 import subprocess
 import sys
-import time
 
 import torch
 
-from benchmarks._nllb import DEVICE, real_examples, wait
+from benchmarks._nllb import DEVICE, PlainLoop, real_examples, timed
 from parlata import ROOT
 from parlata.config.reading import read_yaml
 from parlata.config.recipes import Recipe
 from parlata.io.files import write_json, write_lines
-from parlata.models.data.schedule import bucketed
+from parlata.models.data.schedule import batched, bucketed
 from parlata.models.network.device import Device
 from parlata.models.network.network import Network
 from parlata.models.scratch import new_model
@@ -26,6 +28,8 @@ from parlata.models.trainer import Trainer
 from tiny_models import computing_in
 
 RECIPE = Recipe.model_validate(read_yaml(ROOT / "config/recipes.yaml")["transformer"])
+(STAGE,) = RECIPE.stages
+LOOP = "transformers, sorted batches"
 SOCKEYE = """--num-layers 3 --transformer-model-size 256 --num-embed 256 --transformer-attention-heads 4
 --transformer-feed-forward-num-hidden 1024 --embed-dropout 0.4 --transformer-dropout-attention 0.2
 --transformer-dropout-act 0.2 --transformer-dropout-prepost 0.2 --label-smoothing 0.1 --shared-vocab
@@ -49,17 +53,26 @@ print(sum(tokens for _, tokens, _ in marks[first:]) / (marks[-1][2] - marks[firs
 """
 
 
+def speed(update, batches):
+    for _ in range(2):
+        _, seconds = timed(lambda: list(map(update, batches)))
+    # Sockeye has no language tokens, so they are not counted.
+    return sum(example.size - 2 for batch in batches for example in batch) / seconds
+
+
 def ours(examples, size):
     network = Network(new_model(RECIPE.base, size))
-    device, (stage,) = Device(network), RECIPE.stages
-    trainer = Trainer(network, device, stage, pretrained=False)
-    for _ in range(2):
-        start = time.perf_counter()
-        for batch in bucketed(examples, stage.batch_tokens, random.Random(0)):
-            trainer.update(batch, stage.learning_rate)
-        wait()
-    # Sockeye has no language tokens, so ours are not counted.
-    return sum(example.size - 2 for example in examples) / (time.perf_counter() - start), device.precision
+    device = Device(network)
+    trainer = Trainer(network, device, STAGE, pretrained=False)
+    batches = list(bucketed(examples, STAGE.batch_tokens, random.Random(0)))
+    return speed(lambda batch: trainer.update(batch, STAGE.learning_rate), batches), device.precision
+
+
+def stock(examples, size, precision):
+    """It has no label smoothing, which spares it some work."""
+    model = new_model(RECIPE.base, size).to(DEVICE).train()
+    in_order = sorted(examples, key=lambda one: (len(one.target), len(one.source)))
+    return speed(PlainLoop(model, precision).update, list(batched(in_order, STAGE.batch_tokens)))
 
 
 def sockeye(examples, size, scratch):
@@ -92,15 +105,25 @@ def sockeye(examples, size, scratch):
 def run(scratch, arguments):
     tokenizer, examples = real_examples(int(arguments[0]) if arguments else 1000, RECIPE.base.vocabulary)
     examples = [example for example in examples if example.longest <= 100]
-    speed, precision = ours(examples, len(tokenizer))
-    with computing_in(torch.float32):
-        in_float32 = speed if precision == torch.float32 else ours(examples, len(tokenizer))[0]
-    theirs = sockeye(examples, len(tokenizer), scratch)
+    size = len(tokenizer)
+    own, precision = ours(examples, size)
+    peers = {LOOP: stock(examples, size, torch.float32), "Sockeye": sockeye(examples, size, scratch)}
+    in_float32, equals = own, peers
+    if precision != torch.float32:
+        equals = {LOOP: stock(examples, size, precision)}
+        with computing_in(torch.float32):
+            in_float32, _ = ours(examples, size)
+    best = max(equals, key=equals.get)
     return {
         "device": DEVICE,
         "precision": str(precision),
-        "tokens_per_second": round(speed),
-        "sockeye_tokens_per_second": round(theirs),
-        "ratio_at_equal_precision": round(in_float32 / theirs, 2),
-        "ratio": round(speed / theirs, 2),
+        "tokens_per_second": round(own),
+        "peer": best,
+        "peer_tokens_per_second": round(equals[best]),
+        "float32_tokens_per_second": {
+            name: round(one) for name, one in ({"Parlata": in_float32} | peers).items()
+        },
+        "float32_ratio": round(in_float32 / max(peers.values()), 2),
+        "paper_ratio": round(own / peers["Sockeye"], 2),
+        "ratio": round(own / equals[best], 2),
     }

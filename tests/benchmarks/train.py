@@ -1,105 +1,90 @@
-"""LoRA at NLLB-600M's shape, against the Sicilian paper's settings on the stock Seq2SeqTrainer.
+"""LoRA at NLLB-600M's shape, against a well-set loop of transformers and peft in the same precision.
 
-Both train on the same batches of 16 pairs, with the same adapter and loss. The argument is the number of
-timed updates; one more comes first, untimed.
+The peer has no gradient checkpointing, a fused optimiser, the fastest of three batch sizes, and batches from
+a corpus that is sorted by length, so that it pads little. Parlata gets the same pairs, shuffled, 16 to an
+update. `paper_ratio` is against the Sicilian paper's settings: 4 x 4 pairs as they come, eager attention and
+gradient checkpointing, in float32 on a CPU. The argument is the number of pairs.
+
+The weights are random. That does not flatter Parlata, whose work is the same whatever the logits are.
 """
 
-import time
+import copy
+import random
 
 import torch
 from peft import LoraConfig, get_peft_model
-from transformers import DataCollatorForSeq2Seq, Seq2SeqTrainer, Seq2SeqTrainingArguments, TrainerCallback
 
-from benchmarks._nllb import DEVICE, random_nllb, real_examples, wait
+from benchmarks._nllb import DEVICE, PlainLoop, random_nllb, real_examples, timed
 from parlata.config.recipes import Lora, Stage
 from parlata.models.network.device import Device
 from parlata.models.network.network import Network
 from parlata.models.trainer import Trainer
 
-BATCH = 16
+UPDATE, RATE = 16, 2e-4
+PEER_BATCHES = (16, 32, 64) if DEVICE == "cuda" else (8, 16, 32)
 
 
-def ours(examples):
-    """Seconds, the precision, and the loss of the first four pairs before training."""
-    network = Network(random_nllb("600M"), added=slice(256204, 256206))
+def speed(update, examples, size):
+    """Real tokens a second, after an untimed batch."""
+    batches = [examples[start : start + size] for start in range(0, len(examples), size)]
+    update(batches[-1][:UPDATE])
+    _, seconds = timed(lambda: [update(batch) for batch in batches])
+    return sum(example.size for example in examples) / seconds
+
+
+def ours(model, examples, checked):
+    network = Network(model, added=slice(256204, 256206))
     network.adapt(Lora())
     device = Device(network)
     trainer = Trainer(network, device, Stage(lora=Lora(), label_smoothing=0), pretrained=True)
-    loss = trainer.validate(examples[:4])
-    ends = []
-    for start in range(0, len(examples), BATCH):
-        trainer.update(examples[start : start + BATCH], 2e-4)
-        wait()
-        ends.append(time.perf_counter())
-    return ends[-1] - ends[0], device.precision, loss
+    loss = trainer.validate(checked)
+    return speed(lambda batch: trainer.update(batch, RATE), examples, UPDATE), device.precision, loss
 
 
-def stock(examples, tokenizer, precision, scratch):
-    model = random_nllb("600M").to(DEVICE, precision)
-    model.set_attn_implementation("eager")
-    targets = ["q_proj", "k_proj", "v_proj", "out_proj"]
-    model = get_peft_model(model, LoraConfig(r=32, lora_alpha=64, lora_dropout=0.05, target_modules=targets))
-    rows = [
-        {
-            "input_ids": example.source,
-            "decoder_input_ids": [2, *example.target[:-1]],
-            "labels": [-100, *example.target[1:]],
-        }
-        for example in examples
-    ]
-    pad = DataCollatorForSeq2Seq(tokenizer)
+def stock(model, precision):
+    lora, targets = Lora(), ["q_proj", "k_proj", "v_proj", "out_proj"]
+    config = LoraConfig(r=lora.rank, lora_alpha=lora.alpha, lora_dropout=lora.dropout, target_modules=targets)
+    return PlainLoop(get_peft_model(model.to(DEVICE, precision), config), precision)
 
-    def collate(batch):
-        decoder = tokenizer.pad(
-            [{"input_ids": row["decoder_input_ids"]} for row in batch], return_tensors="pt"
-        )
-        padded = pad([{key: row[key] for key in ("input_ids", "labels")} for row in batch])
-        return dict(padded) | {"decoder_input_ids": decoder.input_ids}
 
+def peer(model, examples, precision, checked):
+    loop = stock(model, precision)
+    loop.model.eval()
     with torch.no_grad():
-        loss = model.eval()(**{key: value.to(DEVICE) for key, value in collate(rows[:4]).items()}).loss.item()
-    ends = []
+        loss = loop.loss(checked).item()
+    return {size: speed(loop.update, examples, size) for size in PEER_BATCHES}, loss
 
-    class Clock(TrainerCallback):
-        def on_step_end(self, *_, **__):
-            wait()
-            ends.append(time.perf_counter())
 
-    arguments = Seq2SeqTrainingArguments(
-        scratch,
-        per_device_train_batch_size=4,
-        gradient_accumulation_steps=4,
-        gradient_checkpointing=True,
-        learning_rate=2e-4,
-        num_train_epochs=1,
-        train_sampling_strategy="sequential",
-        fp16=precision == torch.float16,
-        bf16=precision == torch.bfloat16,
-        use_cpu=DEVICE == "cpu",
-        remove_unused_columns=False,
-        save_strategy="no",
-        report_to=[],
-    )
-    Seq2SeqTrainer(model, arguments, collate, rows, callbacks=[Clock()]).train()
-    return ends[-1] - ends[0], loss
+def paper(model, examples):
+    model.set_attn_implementation("eager")
+    model.gradient_checkpointing_enable({"use_reentrant": False})
+    loop = stock(model, torch.float16 if DEVICE == "cuda" else torch.float32)
+    return speed(lambda batch: loop.update(batch, parts=4), examples, UPDATE)
 
 
 def run(scratch, arguments):
-    updates = int(arguments[0]) if arguments else 50 if DEVICE == "cuda" else 3
-    tokenizer, examples = real_examples(BATCH * (updates + 1))
-    tokens = sum(example.size for example in examples[BATCH:])
-    seconds, precision, loss = ours(examples)
-    papers = torch.float16 if DEVICE == "cuda" else torch.float32
-    theirs = {one: stock(examples, tokenizer, one, scratch) for one in {papers, precision}}
-    assert abs(loss - theirs[papers][1]) < 0.05, (loss, theirs)
+    count, length = int(arguments[0]) if arguments else 1024 if DEVICE == "cuda" else 64, max(PEER_BATCHES)
+    corpus = sorted(real_examples()[1], key=lambda one: (len(one.target), len(one.source)))
+    starts = [len(corpus) * (2 * run + 1) * length // (2 * count) for run in range(count // length)]
+    in_order = [example for start in starts for example in corpus[start : start + length]]
+    shuffled = random.Random(0).sample(in_order, len(in_order))
+
+    model = random_nllb("600M")
+    own, precision, loss = ours(copy.deepcopy(model), shuffled, shuffled[:4])
+    theirs, their_loss = peer(copy.deepcopy(model), in_order, precision, shuffled[:4])
+    assert abs(loss - their_loss) < 0.05, (loss, their_loss)
+    papers = paper(model, shuffled if DEVICE == "cuda" else shuffled[:UPDATE])
+    best = max(theirs, key=theirs.get)
     return {
         "device": DEVICE,
         "precision": str(precision),
-        "tokens_per_pair": round(tokens / (BATCH * updates), 1),
-        "tokens_per_second": round(tokens / seconds, 1),
-        "stock_tokens_per_second": round(tokens / theirs[papers][0], 1),
+        "tokens_per_pair": round(sum(example.size for example in shuffled) / len(shuffled), 1),
+        "tokens_per_second": round(own, 1),
         "loss": round(loss, 4),
-        "stock_loss": round(theirs[papers][1], 4),
-        "ratio_at_equal_precision": round(theirs[precision][0] / seconds, 2),
-        "ratio": round(theirs[papers][0] / seconds, 2),
+        "peer": f"transformers and peft, sorted batches of {best}",
+        "peer_tokens_per_second": {size: round(found, 1) for size, found in theirs.items()},
+        "peer_loss": round(their_loss, 4),
+        "paper_tokens_per_second": round(papers, 1),
+        "paper_ratio": round(own / papers, 2),
+        "ratio": round(own / theirs[best], 2),
     }
