@@ -40,3 +40,13 @@ def test_numbers_and_latin_names_keep_their_order_in_a_right_to_left_line(phrase
     logical = [part for phrase in phrases for part in (["את"], phrase)]
     visual = [Word(text, 0, 1, 0, 10, Face()) for phrase in reversed(logical) for text in phrase]
     assert in_reading_order(visual, True).text == " ".join(text for phrase in logical for text in phrase)
+
+
+def test_a_third_language_in_the_same_script_goes_to_neither_side_though_it_repeats_its_words():
+    ours, theirs, third = (
+        list(read_lines(shared(f"data/flores200/{code}_Latn.dev")))[:60] for code in ("deu", "eng", "ayr")
+    )
+    refrains = [" ".join(line.split()[:3]) for line in third[:20]]
+    found = sides([*ours, *theirs, *third[:20], *refrains], ("deu", "eng"))
+    assert found[:120] == [0] * 60 + [1] * 60
+    assert found[120:].count(None) >= 32

@@ -37,8 +37,17 @@ def _by_size(scripts: Array, lengths: Array, least: float = 0) -> list[str]:
 
 def _far_from_both(texts: Sequence[str], lengths: Array, ours: Fit, theirs: Fit) -> Array:
     """The identifier is misled by unusual accents, so the text must also be in words of its own."""
-    is_long = lengths >= ENOUGH_TO_TELL
-    far = is_long & (np.minimum(ours.rank, theirs.rank) >= _FAR_DOWN)
+    rank, is_long = np.minimum(ours.rank, theirs.rank), lengths >= ENOUGH_TO_TELL
     words = [[word for word in folded_words(text) if len(word) > 3] for text in texts]
-    familiar = {word for index in np.flatnonzero(is_long & ~far) for word in words[index]}
-    return far & np.array([2 * sum(word in familiar for word in own) < len(own) for own in words])
+
+    def words_of(chosen: Array) -> set[str]:
+        return {word for index in np.flatnonzero(chosen) for word in words[index]}
+
+    def share_in(vocabulary: set[str]) -> Array:
+        return np.array([sum(word in vocabulary for word in own) / max(len(own), 1) for own in words])
+
+    familiar = words_of(is_long & (rank < NEAR))
+    strange = (share_in(familiar) < 0.5) & (rank >= NEAR)
+    far = strange & is_long & (rank >= _FAR_DOWN) & np.array(list(map(bool, words)))
+    # Texts that the identifier is less sure of follow those whose words they have.
+    return far | (strange & (share_in(words_of(far) - familiar) >= 0.5))
