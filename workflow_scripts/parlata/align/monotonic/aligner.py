@@ -29,8 +29,7 @@ Sides = Sequence[Sequence[Sentence]]
 
 _LESSONS = 4  # Times, at most, that the lexicon is learned from the likely links.
 _SETTLED = 0.9  # It is not learned again if this share of them stayed the same.
-# Probabilities of links.
-_PLAUSIBLE, _TEACHES = 1e-5, 0.35
+_TEACHES = 0.35  # The probability from which a link is learned from.
 _LEAST_TRUST = 0.15  # In an encoder that is worth running.
 _MOVED_RUN = 8.0  # The log odds from which a run of left-over sentences is looked at.
 _MOST_ROUNDS = 20
@@ -175,9 +174,7 @@ class _Run:
     def _judged(self, in_band: Sequence[Candidates], moved: bool = False) -> list[Candidates | None]:
         """With all evidence on the plausible links. Texts that do not translate each other give None."""
         weights = self._aligner.weights
-        found = [x.only(x.probabilities > _PLAUSIBLE, weights[PLAUSIBLE]) for x in in_band]
-        for document in found:
-            document.read_in_order(self._affinity)
+        found = [x.plausible(self._affinity, weights[PLAUSIBLE]) for x in in_band]
         if not moved:
             self._adapt(PLAUSIBLE, found)
         doubted = [x.only(np.ones(len(x.links), bool), weights[MATCH]) for x in found]

@@ -8,9 +8,11 @@ import numpy as np
 
 from parlata.align.monotonic.affinity import Affinity
 from parlata.align.monotonic.band import band_around, links_in, stretches
+from parlata.align.monotonic.crossings import crossings
 from parlata.align.monotonic.features import Evidence, Habits, Texts, link_features, skip_features
 from parlata.align.monotonic.habits import pooled, tally
 from parlata.align.monotonic.lattice import Lattice, Posterior, is_skip
+from parlata.align.monotonic.lexical import WordModel
 from parlata.align.monotonic.side import Array
 from parlata.align.monotonic.weights import Weights, gap_score, score
 
@@ -18,7 +20,7 @@ SETTLED = 40  # The score of a link that is no longer in question.
 _SPARSE = 0.4  # Links for each sentence of the shorter text.
 _HOPE = 2.5  # What is added to each link's score in a text with fewer.
 _LINKS_AT_ONCE = 100_000  # Bounds memory.
-_NEGLIGIBLE = 1e-6
+_PLAUSIBLE, _NEGLIGIBLE = 1e-5, 1e-6  # Probabilities of links.
 _HOPELESS = -10  # A score that no link on a likely path has.
 
 
@@ -66,14 +68,18 @@ class Candidates:
         evidence = {name: values[kept] for name, values in self.evidence.items()}
         return Candidates(self.texts, self.links[kept], self.skips, evidence, self.habits, weights)
 
-    def read_in_order(self, affinity: Affinity) -> None:
-        for rows in stretches(self.links):
+    def plausible(self, affinity: Affinity, weights: Weights) -> "Candidates":
+        """Only the links that have a chance, with all that their words say."""
+        kept = self.probabilities > _PLAUSIBLE
+        found, likely = self.only(kept, weights), self.probabilities[kept]
+        for rows in stretches(found.links):
+            links = found.links[rows]
             # The words around the links show which ones are rare.
-            around = np.vstack([self.links[rows], self._margins(self.links[rows])])
-            model = affinity.model(self.texts.ours, self.texts.theirs, around)
-            found = model.in_order(self.links[rows])
-            found["any_order"], found["chance"] = model.in_any_order(self.links[rows])
-            self.note(rows, found)
+            model = affinity.model(
+                self.texts.ours, self.texts.theirs, np.vstack([links, self._margins(links)])
+            )
+            found.note(rows, read_closely(model, links, likely[rows]))
+        return found
 
     def _margins(self, links: Array, sentences: int = 6) -> Array:
         first = (links[:, :2].min(axis=0) - sentences).clip(0)
@@ -154,6 +160,14 @@ class Candidates:
         gains = np.r_[probabilities - confidence, np.zeros(len(self.skips))]
         path = self.order[self.lattice.best_path(gains[self.order])]
         return path[path < len(self.links)]
+
+
+def read_closely(model: WordModel, links: Array, likely: Array) -> Evidence:
+    """All that a word model says of some links, whose probabilities so far are `likely`."""
+    any_order, chance = model.in_any_order(links)
+    return (
+        {"any_order": any_order, "chance": chance} | model.in_order(links) | crossings(model, links, likely)
+    )
 
 
 def adapt(documents: Sequence[Candidates]) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from parlata.align.encoder import Vectors
 from parlata.align.monotonic.band import stretches
-from parlata.align.monotonic.candidates import Candidates
+from parlata.align.monotonic.candidates import Candidates, read_closely
 from parlata.align.monotonic.features import Evidence
 from parlata.align.monotonic.lexical import Stretch, WordModel
 from parlata.align.monotonic.side import Array, Side, running_total
@@ -100,7 +100,8 @@ class ExaminedEncoder(PairEncoder):
             found.settled = np.where(asked, 0, likely)[kept]
             rows = np.flatnonzero(asked[kept])
             for part in stretches(found.links[rows]):
-                found.note(rows[part], self._of_states(*found.texts[:2], found.links[rows[part]]))
+                own = rows[part]
+                found.note(own, self._of_states(*found.texts[:2], found.links[own], likely[kept][own]))
             judged.append(found)
         return judged
 
@@ -111,7 +112,7 @@ class ExaminedEncoder(PairEncoder):
         excess = (cosines - self.seen.cosine_at(0.5)) / self.scale.spread
         return {"cosine": excess, "trust": np.full(len(links), self.trust)}
 
-    def _of_states(self, ours: Side, theirs: Side, links: Array) -> Evidence:
+    def _of_states(self, ours: Side, theirs: Side, links: Array, likely: Array) -> Evidence:
         links = links.copy()
         encoded = []
         for side, texts in enumerate((ours.texts, theirs.texts)):
@@ -132,8 +133,7 @@ class ExaminedEncoder(PairEncoder):
             states.append(unit(np.vstack(rows)))
             spans.append(Stretch(0, np.arange(len(states[-1])), running_total(list(map(len, rows)))))
         model = WordModel(spans[0], spans[1], 1 + np.exp(_SHARPNESS * states[0] @ states[1].T))
-        context = model.in_order(links)
-        context["any_order"], context["chance"] = model.in_any_order(links)
+        context = read_closely(model, links, likely)
         ends = links[:, :2] + links[:, 2:]
         context["tokens"] = np.add(
             *(x.starts[ends[:, side]] - x.starts[links[:, side]] for side, x in enumerate(spans))

@@ -243,3 +243,5 @@ def _in_order(prefix: str, evidence: Evidence, joints: Array) -> Features:
     for name, scale in zip(IN_ORDER, (10, 10, 3, 1, 5), strict=True):
         yield prefix + name, evidence[prefix + name] / scale
     yield f"{prefix}weakest_merged", evidence[f"{prefix}weakest_sentence"].clip(max=0.5) * (joints > 0)
+    for name in ("across_edges", "across_cut"):
+        yield prefix + name, evidence[prefix + name]

@@ -28,16 +28,16 @@ class WordModel:
 
     def __init__(self, ours: Stretch, theirs: Stretch, affinity: Array) -> None:
         """`affinity` is 1 for two unrelated words, and the odds of it for two that may be translations."""
-        self._origin = (ours.first, theirs.first, 0, 0)
-        self._ours, self._theirs = ours, theirs
-        self._forward, self._backward = _ratios(affinity, ours, theirs), _ratios(affinity.T, theirs, ours)
+        self.origin = (ours.first, theirs.first, 0, 0)
+        self.ours, self.theirs = ours, theirs
+        self.forward, self.backward = _ratios(affinity, ours, theirs), _ratios(affinity.T, theirs, ours)
 
     def in_any_order(self, links: Array) -> tuple[Array, Array]:
         """IBM model 1, which is quick enough for every link in the band. Also what chance gives."""
-        i, j, a, b = (links - self._origin).T
-        ours, theirs = self._ours.starts, self._theirs.starts
-        forward = _running_evidence(self._forward, self._ours, self._theirs)
-        backward = _running_evidence(self._backward, self._theirs, self._ours)
+        i, j, a, b = (links - self.origin).T
+        ours, theirs = self.ours.starts, self.theirs.starts
+        forward = _running_evidence(self.forward, self.ours, self.theirs)
+        backward = _running_evidence(self.backward, self.theirs, self.ours)
         evidence = forward[b, i + a, j] - forward[b, i, j] + backward[a, j + b, i] - backward[a, j, i]
         single = np.diff(forward[1], axis=0)[:, :-1] + np.diff(backward[1], axis=0)[:, :-1].T
         filled = np.outer(np.diff(ours), np.diff(theirs)) > 0
@@ -48,11 +48,9 @@ class WordModel:
 
     def in_order(self, links: Array) -> dict[str, Array]:
         """As in fast_align, a word's counterpart is expected at about the same place in its span."""
-        links = links - self._origin
-        forward = _in_order(self._forward, *self._ours[1:], *self._theirs[1:], links)
-        backward = _in_order(
-            self._backward, *self._theirs[1:], *self._ours[1:], links[:, [1, 0, 3, 2]].copy()
-        )
+        links = links - self.origin
+        forward = _in_order(self.forward, *self.ours[1:], *self.theirs[1:], links)
+        backward = _in_order(self.backward, *self.theirs[1:], *self.ours[1:], links[:, [1, 0, 3, 2]].copy())
         both, weaker = forward + backward, np.minimum(forward, backward)
         found = both[0], weaker[0], both[1], weaker[2], both[3]
         return dict(zip(IN_ORDER, found, strict=True))
