@@ -10,6 +10,7 @@ rule draft_alignment:
         encoder=encoder.folder,
     output:
         draft="{results}/{lang}/sources/{source}/parts/drafts/{shard}.tsv",
+        finished="{results}/{lang}/sources/{source}/parts/drafts/{shard}.json",
     log:
         "{results}/logs/{lang}/draft_alignment/{source}/{shard}.log",
     benchmark:
@@ -25,6 +26,7 @@ rule draft_alignment:
     params:
         job=job("align.translations:draft_alignment"),
         languages=plan.languages,
+        thresholds=lambda w: plan.config(w).encoder.thresholds.plain(),
     script:
         "../workflow_scripts/run_job.py"
 
@@ -36,6 +38,7 @@ rule align_translations:
         reading=align.reading_notes,
         lexicon=branch(align.has_lexicon, then="{results}/{lang}/sources/{source}/lexicon.npz"),
         draft=branch(align.has_drafts, then="{results}/{lang}/sources/{source}/parts/drafts/{shard}.tsv"),
+        finished=branch(align.has_drafts, then="{results}/{lang}/sources/{source}/parts/drafts/{shard}.json"),
         encoder=encoder.folder,
         scale=encoder.scale,
     output:

@@ -15,7 +15,7 @@ from parlata.align.monotonic.states import StateCache
 from parlata.align.monotonic.word_vectors import WordVectors
 from parlata.align.scale import Scale
 from parlata.config.encoder import Thresholds
-from parlata.io.files import read_json
+from parlata.io.files import read_json, write_json
 from parlata.io.notes import Notes
 from parlata.io.tables import (
     FLAW,
@@ -60,13 +60,23 @@ def others_lexicon(lexicon: Path | None, draft: Path | None) -> Lexicon:
     return learned.without(word_pairs(read_pairs(draft))) if draft else learned
 
 
-def draft_alignment(sentences: Path, encoder: Path, languages: Languages, draft: Path) -> None:
-    """The sure links that a shard gives by itself, with no run of the encoder. They teach the others."""
+def draft_alignment(
+    sentences: Path, encoder: Path, languages: Languages, thresholds: Thresholds, draft: Path, finished: Path
+) -> None:
+    """The sure links that a shard gives by itself, with no run of the encoder. They teach the others.
+
+    If it has nothing to learn from them in turn, `finished` gets its whole alignment.
+    """
     bitexts = list(read_bitexts(sentences))
-    found = Aligner(WordVectors(encoder)).align([bitext.sides for bitext in bitexts], _DRAFTED)
+    swept = Aligner(WordVectors(encoder)).sweep([bitext.sides for bitext in bitexts], [_DRAFTED, thresholds])
+    rows = [
+        [(x.ours.start, x.ours.stop, x.theirs.start, x.theirs.stop, x.probability) for x in links]
+        for _, links in swept.alignments
+    ]
+    write_json(finished, rows if swept.is_sure else [])
     pairs = (
         pair
-        for bitext, links in zip(bitexts, found, strict=True)
+        for bitext, (links, _) in zip(bitexts, swept.alignments, strict=True)
         for pair in _pairs(bitext, links, languages)
     )
     write_pairs(draft, languages, (pair for pair in pairs if not pair.extra[FLAW]), [FLAW])
@@ -86,10 +96,21 @@ def align_translations(
     threads: int,
     lexicon: Path | None = None,
     draft: Path | None = None,
+    finished: Path | None = None,
 ) -> None:
     noted, bitexts = Notes.read([reading]), list(read_bitexts(sentences))
-    with open_aligner(encoder, scale, cache, languages, threads, others_lexicon(lexicon, draft)) as aligner:
-        alignments = aligner.align([bitext.sides for bitext in bitexts], thresholds)
+    alignments = [
+        [
+            Link(range(top, bottom), range(left, right), probability)
+            for top, bottom, left, right, probability in rows
+        ]
+        for rows in (read_json(finished) if finished else ())
+    ]
+    if not alignments:
+        with open_aligner(
+            encoder, scale, cache, languages, threads, others_lexicon(lexicon, draft)
+        ) as aligner:
+            alignments = aligner.align([bitext.sides for bitext in bitexts], thresholds)
     unaligned: list[MonoText] = []
     scanned = any(sentence.ocr for bitext in bitexts for side in bitext.sides for sentence in side)
     with pair_writer(links, languages, [FLAW, "ocr"] if scanned else [FLAW]) as write:

@@ -62,7 +62,7 @@ def tune_aligner(
         # What reviewers said of a pair must not help to find it.
         others = others_lexicon(lexicon, draft).without(word_pairs(Pair(*x.wanted) for x in verdicts))
         with open_aligner(encoder, scale, cache, languages, threads, others) as aligner:
-            alignments = aligner.sweep([bitext.sides for bitext in bitexts], settings)
+            alignments = aligner.sweep([bitext.sides for bitext in bitexts], settings).alignments
         for bitext, judge, by_setting in zip(bitexts, judges, alignments, strict=True):
             for row, links in enumerate(by_setting):
                 for part, outcome in judge.outcomes(links) if judge else ():

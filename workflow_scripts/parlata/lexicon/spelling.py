@@ -92,23 +92,24 @@ def _letters(word: str) -> str:
 @njit(cache=True, fastmath=True)
 def _best_matches(ours: Array, theirs: Array, odds: Array) -> Array:
     """Smith-Waterman, with a price for the letters left at either end. Inner loops run over their words."""
-    count, width = len(theirs), 0
-    for word in range(count):
-        width = max(width, theirs[word, 0])
+    # The longest come first, so that the loop for each place can stop at the first word that is too short.
+    order = np.argsort(-theirs[:, 0].astype(np.int64), kind="mergesort")
+    theirs, count = theirs[order], len(theirs)
+    width = np.int64(theirs[0, 0]) if count else 0
+    reach = np.array([(theirs[:, 0] > place).sum() for place in range(width)], np.int64)
     before, after, never = np.float32(_BEFORE), np.float32(_AFTER), np.float32(-99)
     swaps = np.empty((_NONE + 1, width, count), np.float32)
     rests = np.empty((width, count), np.float32)
     for place in range(width):
-        for word in range(count):
-            left = np.float32(theirs[word, 0]) - np.float32(place + 1)
-            rests[place, word] = after * left if left >= 0 else never
+        for word in range(reach[place]):
+            rests[place, word] = after * (np.float32(theirs[word, 0]) - np.float32(place + 1))
             for letter in range(_NONE + 1):
-                swaps[letter, place, word] = odds[letter, theirs[word, place + 1]] if left >= 0 else never
+                swaps[letter, place, word] = odds[letter, theirs[word, place + 1]]
 
-    scores = np.empty((len(ours), count), np.float32)
+    scores, best = np.empty((len(ours), count), np.float32), np.empty(count, np.float32)
     above, here = np.empty((width + 1, count), np.float32), np.empty((width + 1, count), np.float32)
     for row in range(len(ours)):
-        best, length = scores[row], np.int64(ours[row, 0])
+        length = np.int64(ours[row, 0])
         for word in range(count):
             best[word] = never
         for place in range(width + 1):
@@ -120,7 +121,7 @@ def _best_matches(ours: Array, theirs: Array, odds: Array) -> Array:
             for word in range(count):
                 here[0, word] = before * np.float32(step)
             for place in range(width):
-                for word in range(count):
+                for word in range(reach[place]):
                     swapped = above[place, word] + swaps[letter, place, word]
                     gap = max(above[place + 1, word] + dropped, here[place, word] + swaps[_NONE, place, word])
                     here[place + 1, word] = max(swapped, gap)
@@ -133,4 +134,5 @@ def _best_matches(ours: Array, theirs: Array, odds: Array) -> Array:
                 for place in range(_LONGEST + 1):
                     same &= ours[row, place] == theirs[word, place]
                 best[word] = SAME if same else never
+            scores[row, order[word]] = best[word]
     return scores

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from parlata.align.monotonic.affinity import Affinity
 from parlata.align.monotonic.candidates import Candidates, Link, adapt
 from parlata.align.monotonic.encoding import ExaminedEncoder, PairEncoder
 from parlata.align.monotonic.features import USUAL, Habits, Texts
-from parlata.align.monotonic.matching import beats_decoy, decoy, least_odds, needs_decoy
+from parlata.align.monotonic.matching import beats_decoy, decoy, is_sure, least_odds, needs_decoy
 from parlata.align.monotonic.moved import SHORTEST_MOVED, left_over, moved_links
 from parlata.align.monotonic.pins import confirmed, find_blocks
 from parlata.align.monotonic.route import Route, find_route
@@ -28,11 +29,16 @@ log = logging.getLogger(__name__)
 Sides = Sequence[Sequence[Sentence]]
 
 _LESSONS = 4  # Times, at most, that the lexicon is learned from the likely links.
-_SETTLED = 0.9  # It is not learned again if this share of them stayed the same.
+_UNCHANGED = 0.9  # It is not learned again if this share of them stayed the same.
 _TEACHES = 0.35  # The probability from which a link is learned from.
 _LEAST_TRUST = 0.15  # In an encoder that is worth running.
 _MOVED_RUN = 8.0  # The log odds from which a run of left-over sentences is looked at.
 _MOST_ROUNDS = 20
+
+
+class Sweep(NamedTuple):
+    alignments: list[list[list[Link]]]  # Each document's links under each setting.
+    is_sure: bool  # So little doubt is left that neither a larger lexicon nor the encoder is needed.
 
 
 @dataclass
@@ -46,13 +52,13 @@ class Aligner:
 
     def align(self, documents: Sequence[Sides], thresholds: Thresholds) -> list[list[Link]]:
         """Each document's links, in the order of our sentences. No sentence is in two."""
-        return [links for (links,) in self.sweep(documents, [thresholds])]
+        return [links for (links,) in self.sweep(documents, [thresholds]).alignments]
 
-    def sweep(self, documents: Sequence[Sides], settings: Sequence[Thresholds]) -> list[list[list[Link]]]:
-        """Each document's links under each of several settings. What is embedded does not depend on them."""
+    def sweep(self, documents: Sequence[Sides], settings: Sequence[Thresholds]) -> Sweep:
+        """Under several settings at once. What is embedded does not depend on them."""
         filled = [sides for sides in documents if all(sides)]
-        found = iter(_Run(self, filled).alignments(settings) if filled else ())
-        return [next(found) if all(sides) else [[] for _ in settings] for sides in documents]
+        found, is_sure = _Run(self, filled).sweep(settings) if filled else Sweep([], is_sure=True)
+        return Sweep([found.pop(0) if all(sides) else [[] for _ in settings] for sides in documents], is_sure)
 
 
 class _Run:
@@ -67,8 +73,9 @@ class _Run:
         self._documents = [(Side(sides[0], ours), Side(sides[1], theirs)) for sides in documents]
         self._affinity = Affinity([aligner.lexicon])
         self._examined: ExaminedEncoder | None = None
+        self._is_sure = False
 
-    def alignments(self, settings: Sequence[Thresholds]) -> list[list[list[Link]]]:
+    def sweep(self, settings: Sequence[Thresholds]) -> Sweep:
         """The whole texts are aligned, and then what is left for as long as it holds a moved passage."""
         judged = self._judged(self._self_taught())
         # The default setting comes first, and decides what is left.
@@ -94,9 +101,8 @@ class _Run:
                     waiting[index] = more
             if not waiting:
                 break
-        return [
-            [sorted(links, key=lambda link: link.ours.start) for links in each[1:]] for each in alignments
-        ]
+        in_order = [[sorted(links, key=lambda x: x.ours.start) for links in each[1:]] for each in alignments]
+        return Sweep(in_order, self._is_sure)
 
     def _self_taught(self) -> list[Candidates]:
         found = [
@@ -104,8 +110,9 @@ class _Run:
             for ours, theirs in progress(self._documents, "Aligning", unit=" documents")
         ]
         self._adapt(BAND, found)
+        self._is_sure = all(map(is_sure, found))
         paths = [_likely_path(x) for x in found]
-        for lesson in range(_LESSONS):
+        for lesson in range(0 if self._is_sure else _LESSONS):
             taught = [
                 (ours, theirs, path) for (ours, theirs), path in zip(self._documents, paths, strict=True)
             ]
@@ -122,7 +129,7 @@ class _Run:
             before, paths = _all_links(paths), [_likely_path(x) for x in found]
             same, now = len(before & _all_links(paths)), sum(map(len, paths))
             log.info("Lesson %d: %d likely links, %d as before", lesson + 1, now, same)
-            if same >= _SETTLED * max(now, len(before)) and not self._lost(found):
+            if same >= _UNCHANGED * max(now, len(before)) and not self._lost(found):
                 break
         return found
 
@@ -181,7 +188,7 @@ class _Run:
         if not moved:
             self._aligner.observe(MATCH, doubted)
         related = {index: x for index, x in enumerate(found) if self._matches(in_band[index], doubted[index])}
-        if not moved:
+        if not (moved or self._is_sure):
             self._examine([(x.texts.ours, x.texts.theirs, _likely_path(x)) for x in related.values()])
             log.info("Trust in the encoder: %.2f", self._examined.trust if self._examined else 0)
         if self._examined and self._examined.trust >= _LEAST_TRUST:

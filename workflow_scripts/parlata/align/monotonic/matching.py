@@ -1,4 +1,4 @@
-"""Whether two texts translate each other at all."""
+"""Whether two texts translate each other at all, and whether their links are beyond doubt."""
 
 import numpy as np
 
@@ -14,6 +14,17 @@ _FEWEST_FOR_A_DECOY = 5
 # Unrelated texts' log odds stay under their decoy's times the first, plus the second times the root of their
 # length. They were fitted to themselves, and the decoy was not.
 _TIMES_THE_DECOY, _CHANCE_ODDS = 1.4, 2.0
+# Of sure texts: the most errors that are expected for each link, and the least share that is linked.
+_FEW_ERRORS, _MOSTLY_LINKED = 0.025, 0.75
+
+
+def is_sure(found: Candidates) -> bool:
+    """A short text never is, for one error is always allowed for."""
+    likely = found.probabilities
+    is_linked = likely.sum() >= _MOSTLY_LINKED * _size(found)
+    return bool(
+        is_linked and likely @ (1 - likely) + 1 <= _FEW_ERRORS * likely.sum() and not needs_decoy(found)
+    )
 
 
 def least_odds(found: Candidates) -> float:
