@@ -19,8 +19,10 @@ from parlata.align.monotonic.word_vectors import WordVectors, unit
 from parlata.align.scale import Scale
 from parlata.align.translations import open_aligner
 from parlata.config.encoder import Thresholds
+from parlata.io.files import read_lines
 from parlata.sources.bitext import Sentence
 from pdfs import LANGUAGES, PIECES, texts
+from support import shared
 
 OURS, THEIRS = (texts(language, PIECES) for language in LANGUAGES)
 
@@ -54,6 +56,28 @@ def test_plain_text_is_aligned_with_little_embedding(aligner):
     before = aligner.encoder.cache.encoder.embedded
     assert aligned(aligner, OURS, THEIRS) == list(zip(OURS, THEIRS, strict=True))
     assert aligner.encoder.cache.encoder.embedded - before < len(OURS)
+
+
+def test_a_long_text_that_its_words_leave_in_no_doubt_needs_no_encoder(aligner):
+    lines = [list(read_lines(shared(f"data/flores200/{code}_Latn.dev")))[:200] for code in LANGUAGES]
+    sides = [[Sentence(text, "", "") for text in side] for side in lines]
+    before = aligner.encoder.cache.encoder.embedded
+    [[links]], is_sure = aligner.sweep([sides], [Thresholds()])
+    assert is_sure
+    assert aligner.encoder.cache.encoder.embedded == before
+    assert [link[:2] for link in links] == [(range(i, i + 1),) * 2 for i in range(200)]
+    assert not aligner.sweep([[side[:20] for side in sides]], [Thresholds()]).is_sure
+
+
+def test_a_clause_that_moved_to_the_next_sentence_joins_the_two(aligner):
+    clauses = (
+        "cu Giuseppe Pitrè, Rosa Balistreri e 24 studenti di Catania",
+        "with Giuseppe Pitrè, Rosa Balistreri and 24 students from Catania",
+    )
+    ours, theirs = OURS[:30], THEIRS[:30]
+    ours[20], theirs[21] = f"{ours[20][:-1]} {clauses[0]}.", f"{theirs[21][:-1]} {clauses[1]}."
+    sure = [link[:2] for link in links_of(aligner, ours, theirs) if link.probability > 0.9]
+    assert (range(20, 22), range(20, 22)) in sure
 
 
 def test_links_of_three_to_one_and_two_to_two(aligner):
@@ -166,7 +190,7 @@ def test_a_long_untranslated_stretch_is_crossed():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads peak memory from /proc")
-def test_a_book_of_ten_thousand_sentences_aligns_in_little_over_a_gigabyte():
+def test_a_book_of_ten_thousand_sentences_aligns_in_a_gigabyte():
     """The encoder comes on top of that."""
     folder = Path(__file__).parents[1]
     run = subprocess.run(
@@ -174,7 +198,7 @@ def test_a_book_of_ten_thousand_sentences_aligns_in_little_over_a_gigabyte():
     )
     right, kilobytes = map(float, run.stdout.split())
     assert right > 0.995
-    assert kilobytes < 1_200_000
+    assert kilobytes < 1_000_000
 
 
 @given(st.lists(st.floats(-3, 3), min_size=21, max_size=21), st.floats(-2, 0), st.floats(-2, 0))

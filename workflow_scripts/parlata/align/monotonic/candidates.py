@@ -20,7 +20,8 @@ SETTLED = 40  # The score of a link that is no longer in question.
 _SPARSE = 0.4  # Links for each sentence of the shorter text.
 _HOPE = 2.5  # What is added to each link's score in a text with fewer.
 _LINKS_AT_ONCE = 100_000  # Bounds memory.
-_PLAUSIBLE, _NEGLIGIBLE = 1e-5, 1e-6  # Probabilities of links.
+_MOST_COUNTED = 300_000  # Links that habits are measured on. In a hard book, millions are a little likely.
+_PLAUSIBLE = 1e-5  # The probability from which a link is read closely.
 _HOPELESS = -10  # A score that no link on a likely path has.
 
 
@@ -174,8 +175,8 @@ def adapt(documents: Sequence[Candidates]) -> None:
     """Measure the documents' habits on their likely links, to judge them by from now on."""
     tallies = []
     for found in documents:
-        likely = found.hopeful.probabilities[: len(found.links)]
-        rows = np.flatnonzero(likely > _NEGLIGIBLE)
+        likely = _thinned(found.hopeful.probabilities[: len(found.links)])
+        rows = np.flatnonzero(likely)
         evidence = {name: values[rows] for name, values in found.evidence.items()}
         tallies.append(
             tally(
@@ -185,3 +186,9 @@ def adapt(documents: Sequence[Candidates]) -> None:
     for document, habits in zip(documents, pooled(tallies, [x.habits.ratio for x in documents]), strict=True):
         document.habits = habits
         document.forget()
+
+
+def _thinned(likely: Array) -> Array:
+    """Systematic resampling: much the same sums, with at most `_MOST_COUNTED` values that are not 0."""
+    step = max(likely.sum(), 1) / _MOST_COUNTED
+    return np.diff(np.rint(likely.cumsum() / step), prepend=0) * step

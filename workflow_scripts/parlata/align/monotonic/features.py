@@ -220,7 +220,6 @@ def _of_words(shapes: Shapes, evidence: Evidence, habits: Habits) -> Features:
     if "ordered" in evidence:
         yield from _in_order("", evidence, joints)
         yield "damped_ordered", np.arcsinh((evidence["ordered"] - evidence["chance"] - known * words / 3) / 8)
-        yield "known_ordered", known * evidence["ordered"] / 10
     if "cosine" in evidence:
         trust = evidence["trust"]
         yield "cosine", trust * evidence["cosine"]
