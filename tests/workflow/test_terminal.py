@@ -4,6 +4,7 @@ import os
 import pty
 import re
 import subprocess
+import sys
 
 from snakemake.settings.enums import RerunTrigger
 
@@ -12,6 +13,11 @@ import toy_jobs
 from parlata.cli.workflow import build
 from support import PARLATA, command, workflow
 
+HURRIED_PARLATA = """
+from parlata.cli import launcher, logger
+logger._MINUTES_TO_A_LINE = [seconds / 60 for seconds in range(0, 60, 3)]
+launcher.main()
+"""
 NO_TORCH_OR_NETWORK = """
 import sys
 def refuse(event, arguments):
@@ -60,6 +66,19 @@ def test_a_terminal_shows_a_jobs_progress_on_one_line(tmp_path):
         (tmp_path / "seen").touch()
     os.close(ours)
     assert run.returncode == 0 and shown.count(b"\n") == 2
+
+
+def test_a_file_gets_progress_in_plain_lines(tmp_path):
+    snakefile, environment = chatter(tmp_path)
+    arguments = command(tmp_path, "slow.done", snakefile, program=[sys.executable, "-c", HURRIED_PARLATA])
+    with subprocess.Popen(arguments, stderr=subprocess.PIPE, env=os.environ | environment) as run:
+        shown = b""
+        while b"Waiting" not in shown:
+            shown += (line := run.stderr.readline())
+            assert line, shown
+        (tmp_path / "seen").touch()
+        shown += run.stderr.read()
+    assert b"0/1 jobs  slow: Waiting" in shown and b"\r" not in shown and b"\x1b" not in shown
 
 
 def test_the_plan_of_the_shipped_languages_is_short_and_made_offline(tmp_path):

@@ -167,7 +167,7 @@ class LogHandler(LogHandlerBase):
         for number, alike in enumerate(causes):
             yield Line(number if number < _MOST_CAUSES else DETAIL, _explained(*alike))
         if causes or self._is_stopped:
-            ending = "Stopped." if self._is_stopped else f"{len(self._failures)} failed."
+            ending = "Stopped." if self._is_stopped else f"{sum(map(len, causes))} failed."
             done = f"{self._done} of {self._total} jobs are done, and the next run goes on from there."
             yield Line(0, f"\n{ending} {done}")
         else:
@@ -211,5 +211,6 @@ def _plain(text: str, exception: str) -> str:
         text = text.rpartition(f"{exception}: ")[2]
     text = re.sub(rf"\A{exception}\b.*\n(Error:\n\s*)?(ValueError: |ParlataError: )?", "", text)
     cause = re.split(r"\n(Wildcards:|Traceback:|  File )", text)[0].removeprefix("Error: ")
+    cause = re.sub(r"^KeyError: ('.*')", r"Nothing in the config is named \1.", cause)
     is_explained = exception in ("ParlataError", "ValueError") or hasattr(exceptions, exception)
     return cause if is_explained else f"Unexpected failure: {exception}: {cause}. --full shows the traceback."

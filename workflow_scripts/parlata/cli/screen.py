@@ -40,7 +40,6 @@ class Screen:
         self._room, self._status = int(os.environ.pop(_ROOM, MOST_LINES)), ""
         self._told: set[str] = set()
         self._room_to_tell = _MOST_TOLD
-        self._whole: list[str] = []
         self._opening: list[Line] = []
         self._closing: list[Line] = []
         self._at_end: Callable[[], Iterable[Line]] = list
@@ -79,7 +78,7 @@ class Screen:
                     self._told.add(line)
                     if self._room_to_tell > 0:
                         self._room_to_tell -= self._rows(line)
-                        self._whole.append(line)
+                        self._keep([line])
                         self.write(line)
                     else:
                         self._closing.append(Line(1 + len(self._told) // _MOST_TOLD, line))
@@ -114,9 +113,6 @@ class Screen:
         self.status("")
         lines = [*self._opening, *self._closing, *(self._at_end() if succeeded else ())]
         self._show(lines, max(self._room, _LEAST_CLOSING), is_last=True)
-        if self.log:
-            with suppress(OSError), self.log.open("a", encoding="utf-8") as file:
-                print("", *self._whole, sep="\n", file=file)
 
     def path(self, path: Path) -> Path:
         """As it reads from where the user stands, which --directory does not change."""
@@ -129,7 +125,7 @@ class Screen:
             for line in lines:
                 print(line.text, file=sys.stderr)
             return
-        self._whole += (line.text for line in lines)
+        self._keep(line.text for line in lines)
         wanted = sorted((line.rank, place) for place, line in enumerate(lines) if line.rank < DETAIL)
         room -= self._rows(self._footer(len(lines)))
         heights = accumulate(self._rows(lines[place].text) for _, place in wanted)
@@ -138,6 +134,11 @@ class Screen:
             self.write(lines[place].text)
         if len(shown) < len(lines) or (is_last and self.log):
             self.write(self._footer(len(lines) - len(shown)))
+
+    def _keep(self, lines: Iterable[str]) -> None:
+        if self.log:
+            with suppress(OSError), self.log.open("a", encoding="utf-8", errors="replace") as file:
+                print(*lines, sep="\n", file=file)
 
     def _footer(self, hidden: int) -> str:
         if not self.log:
