@@ -18,6 +18,7 @@ from parlata.io.tables import MonoText, Pair, write_mono, write_pairs
 from parlata.people.review.table import gather_corrections
 from parlata.sources.bitext import Bitext, Sentence, write_bitexts
 from parlata.sources.journal import read_journal
+from parlata.sources.wikipedia.articles import Article, write_articles
 from parlata.text.keys import folded
 from parlata.text.tidy import tidy
 from parlata.why.search import Search
@@ -37,6 +38,8 @@ TESTED.document = SIBLING.document = "journal.pdf#2"
 LEAK = Pair(
     f"{REST[0].text} {TESTED.text}", f"{REST[0].partner_text} {REST[1].partner_text}", "journal.pdf#1"
 )
+HALF = Pair("Chista è la prima mità.", "")
+JOINED = Pair(f"{HALF.text} Poi veni la secunna.", "This is the first half, and then the second.")
 AGAIN = Pair(REST[2].text.upper(), REST[2].partner_text, "journal.pdf#1", "p. 9 | p. 10")
 CONFIG = {
     "languages": {"scn": {"sources": {"book": {"type": "journal", "partner": "eng", "path": "journal.pdf"}}}}
@@ -51,14 +54,16 @@ def build(folder):
         made.mkdir(parents=True, exist_ok=True)
     (folder / "parlata.yaml").write_text(json.dumps(CONFIG))
     sides = (
-        [Sentence(x.text, "7", "7") for x in (ALONE, PLAIN)],
+        [Sentence(x.text, "7", "7") for x in (ALONE, PLAIN, HALF)],
         [Sentence("Mis\ufffdread words.", "8", "8", flaw="glyph")],
     )
     write_bitexts(
         source / "parts/journal/doc.journal.pdf.sentences.jsonl", [Bitext("journal.pdf", ("p.", "p."), sides)]
     )
     write_pairs(
-        source / "aligned.tsv", LANGUAGES, [PLAIN, COPY, CHINESE, TESTED, VALID, SIBLING, LEAK, *REST, AGAIN]
+        source / "aligned.tsv",
+        LANGUAGES,
+        [PLAIN, COPY, CHINESE, TESTED, VALID, SIBLING, LEAK, JOINED, *REST, AGAIN],
     )
     write_mono(mono := source / "mono.jsonl", [MonoText("1", "journal.pdf#1", "scn", ALONE.text)])
     for name, pair in (("test", TESTED), ("valid", VALID)):
@@ -129,6 +134,7 @@ def ask(tmp_path, capsys):
         (LEAK.partner_text, f"it contains this line of the scn-eng test set: {TESTED.text}"),
         (AGAIN.text, "p. 9 | p. 10.\nIt is a duplicate: first seen in book."),
         (ALONE.text, "journal.pdf, p. 7.\nNo translation was found for it. It is kept as monolingual text."),
+        ("chista e la prima mita xx", "It is a training pair"),
         ("misread words", "The reader doubted it (glyph)"),
         (f"{PLAIN.text} {VALID.text}", "No one text holds all of that"),
     ],
@@ -171,6 +177,31 @@ def test_a_fixed_pair_is_found_in_both_wordings(ask, tmp_path):
     )
     build(tmp_path)
     assert ask("sea is warmer") == ask("cooler") and f"was  {PLAIN.partner_text}" in ask("cooler")
+
+
+def test_a_wiki_and_plain_text_are_followed_too(ask, tmp_path):
+    wiki = {"type": "wikipedia", "partner": "eng", "date": "20250101"}
+    sources = {"wiki": wiki, "tales": {"type": "monolingual", "path": "tales.txt"}}
+    (tmp_path / "parlata.yaml").write_text(json.dumps({"languages": {"scn": {"sources": sources}}}))
+    texts = {
+        "wiki": MonoText("partner-1", "Mungibeddu", "eng", "Etna is a volcano."),
+        "tales": MonoText("1", "tales.txt", "scn", f"{ALONE.text} {TESTED.text}"),
+    }
+    folder, corpus = tmp_path / "results/scn/sources", tmp_path / "results/scn/corpus"
+    for name, text in texts.items():
+        (folder / name / "wikipedia").mkdir(parents=True)
+        (folder / name / "aligned.tsv").touch()
+        write_mono(folder / name / "mono.jsonl", [text])
+    article = Article("1", "1", "Mount Etna", ["It was never sampled.", texts["wiki"].text])
+    write_articles(folder / "wiki/wikipedia/partner.jsonl", [article])
+    guard = [corpus / "scn-eng/test.tsv"], ["flores"], []
+    outputs = corpus / "mono.tsv", corpus / "mono.removed.tsv", tmp_path / "notes"
+    select_sentences([folder / name / "mono.jsonl" for name in texts], list(texts), *guard, *outputs)
+    answer = ask("etna is a")
+    assert "the article Mount Etna, sentence 2." in answer and answer.endswith("volcano.,wiki,Mungibeddu\n")
+    assert "not among the monolingual text" in ask("never sampled")
+    assert ask(ALONE.text).endswith(f"action,scn,fix scn\ndrop,{ALONE.text},\n")
+    assert "repeats this line of the test set flores" in ask(TESTED.text).partition("scn/tales")[2]
 
 
 def test_several_matches_and_none(ask):

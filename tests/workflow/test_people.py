@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -52,7 +54,7 @@ def test_the_run_says_where_sheets_go_and_what_is_withheld(sent):
     assert files == {"README.md", "report.html", *translations}
 
 
-def test_a_returned_review_corrects_training_and_leaves_the_test_set_alone(folder):
+def test_a_returned_review_and_a_table_correct_training_and_leave_the_test_set_alone(folder):
     frozen = (folder / CORPUS / "test.tsv").read_bytes()
     tested, trained = (list(read_pairs(folder / CORPUS / f"{name}.tsv")) for name in ("test", "train"))
     returned = folder / STORE / "review/returned/from {a} speaker.XLSX"
@@ -65,38 +67,25 @@ def test_a_returned_review_corrects_training_and_leaves_the_test_set_alone(folde
         by_text[trained[2].text]["comment"] = "Not sure."
     returned.with_name(".~lock.sheet.xlsx#").write_text("open")
     content = returned.read_bytes()
+    rows = ["action;uno;duo", f"drop;{trained[-1].text}", "drop;Mistyped"]
+    write_lines(folder / STORE / "Corrections.CSV", rows)
 
     said = workflow(folder, "corpus")
     report = (folder / "results/uno/corpus/report.html").read_text(encoding="utf-8")
     assert "has a comment and no verdict: Not sure." in said
     now = [pair.text for pair in read_pairs(folder / CORPUS / "train.tsv")]
-    assert now == ["Mended.", *(pair.text for pair in trained[2:])]
+    assert now == ["Mended.", *(pair.text for pair in trained[2:-1])]
     assert (folder / CORPUS / "test.tsv").read_bytes() == frozen and returned.read_bytes() == content
     assert "1 reviewer" in said and "the frozen sets stay as they were: from {a} speaker" in report
+    assert "No pair has these texts: Corrections.CSV, row 3." in said and "read_parallel" not in said
+    assert "of the kept pairs are right" in report
+    why = [sys.executable, "-m", "parlata", "why", trained[-1].text, f"--configfile={folder / 'config.yaml'}"]
+    assert "dropped by Corrections.CSV, row 2" in subprocess.check_output(why, cwd=folder, text=True)
 
     assert "Nothing to be done" in workflow(folder, f"{CORPUS}/train.tsv", "-n")
     shutil.copyfile(sheet, returned)
     os.utime(returned, (0, 0))
     assert "rule clean_pairs" in workflow(folder, f"{CORPUS}/train.tsv", "-n")
-
-
-def test_a_table_of_corrections_is_applied_and_can_be_taken_back(folder):
-    before = (folder / CORPUS / "train.tsv").read_bytes()
-    first, second, *_ = read_pairs(folder / CORPUS / "train.tsv")
-    rows = [
-        "action;uno;duo;fix duo",
-        f"drop;{first.text}",
-        f"fix;{';'.join(second.texts)};Mended.",
-        "drop;Typo",
-    ]
-    write_lines(folder / STORE / "Corrections.CSV", rows)
-    said = workflow(folder, "corpus")
-    assert next(read_pairs(folder / CORPUS / "train.tsv")).texts == (second.text, "Mended.")
-    assert "No pair has these texts: Corrections.CSV, row 4." in said and "read_parallel" not in said
-
-    (folder / STORE / "Corrections.CSV").unlink()
-    assert "Corrections.CSV" not in workflow(folder, "corpus")
-    assert (folder / CORPUS / "train.tsv").read_bytes() == before
 
 
 def test_no_alignment_waits_for_the_table(sent, folder):

@@ -82,6 +82,11 @@ class Pair:
         return short_digest(*sorted(map(without_invisible_spaces, self.texts)))
 
 
+def file_of(document: str) -> str:
+    """A pair's document without its part, whose number can change: `book.pdf` for `book.pdf#3`."""
+    return document.rpartition("#")[0] or document
+
+
 @contextmanager
 def pair_writer(
     path: Path, languages: Languages, extra: Sequence[str] = ()

@@ -1,1 +1,1 @@
-"""What speakers contribute: reviews of pairs and ratings of translations, both through spreadsheets."""
+"""What people contribute: verdicts on pairs and ratings of translations, both through spreadsheets."""

@@ -93,7 +93,8 @@ def report_corpus(
         "mono": _step("monolingual sentences", Notes.read(mono_notes).counts["sentences"]),
         "estimates": [line for path in estimates for line in read_lines(path)],
         "findings": [
-            *finding("warning", "Corrections to look at", "funnel", corrections, quotes=True),
+            # One for each, because the run's summary gives only the first detail of a finding.
+            *(x for said in corrections for x in finding("warning", "Corrections", "funnel", [said], True)),
             *finding("warning", "Left out, or read with trouble", "funnel", left_out, quotes=True),
             *finding("warning", "Documents that lost much of their text", "pages", losses, quotes=True),
             *finding("warning", "Heavy losses", "funnel", _heavy_losses(cleaned, guarded)),

@@ -36,6 +36,8 @@ def advice(found: Found, end: End, project: Project) -> Iterator[str]:
         yield "No correction lets it into training: it would make the scores too high."
     elif end == End.OUTSIDE:
         yield "Corrections do not reach an outside test set. To change it, edit its file."
+    elif end == End.UNPAIRED and not corpora.sources[found.source].partner:
+        yield "To keep more of a template, raise the source's max_per_template."
     elif own and (end != End.REJECTED or row["reason"] == TABLE):
         yield f"To undo that, change or delete {' and '.join(own)}, in {project.folder / table.parent}."
     else:

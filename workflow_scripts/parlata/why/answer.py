@@ -6,15 +6,16 @@ from pathlib import Path
 
 import regex
 
+from parlata.io.tables import file_of
 from parlata.people.review.verdicts import ACCEPTED, FIXED, NAMED_IN, REVIEW
 from parlata.planning.corpora import Corpora
 from parlata.text.keys import folded, folded_words
 from parlata.why.advice import Project, advice
 from parlata.why.fates import End, fate_of
 from parlata.why.found import MOST, Found, find
-from parlata.why.search import EXACT, Search
+from parlata.why.search import CLOSE, EXACT, Search
 
-_CLOSE = 80  # The likeness that a typo leaves.
+_ALL_BUT_A_TYPO = 95
 _MOST_COPIES, _MOST_OTHERS, _MOST_SENTENCES = 3, 4, 3
 _FULL, _BRIEF = 600, 50  # Characters of a text.
 _SENTENCE_END = regex.compile(r"\p{Sentence_Terminal}+")
@@ -24,15 +25,14 @@ _DISTINCTIVE = 12  # Letters.
 def answer(fragment: str, languages: list[Corpora], project: Project) -> tuple[bool, list[str]]:
     """Whether the fragment was found, and the lines to print."""
     search, found = find(fragment, languages)
-    if search.best < EXACT:
-        # What is copied from a page may run on from one pair into the next.
-        parts = [part for part in _SENTENCE_END.split(fragment) if len(folded(part)) >= _DISTINCTIVE]
-        for part in parts[:_MOST_SENTENCES] if len(parts) > 1 and search.best < 95 else ():
-            own, matches = find(part, languages)
-            if own.best > max(search.best, _CLOSE):
-                remark = f"No one text holds all of that, so this is about: {' '.join(part.split())}"
-                return True, [remark, "", *_told(part, own, matches, project)]
-    if search.best >= _CLOSE:
+    # What is copied from a page may run on from one pair into the next.
+    parts = [part for part in _SENTENCE_END.split(fragment) if len(folded(part)) >= _DISTINCTIVE]
+    for part in parts[:_MOST_SENTENCES] if len(parts) > 1 and search.best < _ALL_BUT_A_TYPO else ():
+        own, matches = find(part, languages)
+        if own.best > max(search.best, CLOSE):
+            remark = f"No one text holds all of that, so this is about: {' '.join(part.split())}"
+            return True, [remark, "", *_told(part, own, matches, project)]
+    if search.best >= CLOSE:
         opening = [] if search.best == EXACT else ["No text has just those letters. This is the nearest.", ""]
         return True, [*opening, *_told(fragment, search, found, project)]
     return False, list(_not_found(search, found, languages))
@@ -105,7 +105,7 @@ def _origin(found: Found, is_brief: bool = False) -> str:
     if kind == "wikipedia":
         document = f"the article {document}"
     elif kind in ("journal", "documents"):
-        document = document.rpartition("#")[0] or document
+        document = file_of(document)
     score = f"score {float(found.row['score']):.2f}" if found.row.get("score") and not is_brief else ""
     origin = f"{found.corpora.lang}/{found.source}"
     return ", ".join(filter(None, (origin, document, found.location, score)))

@@ -1,12 +1,12 @@
 """What became of a text that was found, in a sentence."""
 
-from collections.abc import Iterator
 from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
 from parlata.io.tables import FLAW, read_header
 from parlata.people.review.verdicts import FIXED, NAMED_IN, REVIEWER, TABLE
+from parlata.text.sentences import split_sentences
 from parlata.why.found import ALIGNED, ALONE, DRAWN, KEPT, LEFT_OUT, OUTSIDE, Found
 from parlata.why.search import lines_with
 
@@ -77,61 +77,54 @@ def _removed(row: dict[str, str]) -> Fate:
 
 
 def _in_corpus(found: Found) -> Fate:
-    pair = next(pair for pair in found.corpora.pairs if set(pair) == set(found.texts))
-    corpus, id = "-".join(pair), found.row["id"]
-    folder = Path(found.corpora.folder, "corpus", corpus)
+    pair = next((pair for pair in found.corpora.pairs if set(pair) == set(found.texts)), ())
+    corpus = "-".join(pair)
+
+    def row_in(table: str) -> dict[str, str]:
+        return _row(found, f"{corpus}/{table}.tsv", "id", found.row["id"])
+
     for part, name in _SETS.items():
-        if any(x["source"] == found.source for x in _rows(folder / f"{part}.tsv", "id", id)):
+        if row_in(part):
             return Fate(End.FROZEN, f"It is in the frozen {name} of {corpus}.")
-    named = [
-        name
-        for name in found.corpora.entry.training_sets
-        if any(x["source"] == found.source for x in _rows(folder / f"train.{name}.tsv", "id", id))
-    ]
-    also = f" The training sets with it: {', '.join(named)}." if named else ""
-    for row in (x for table in ("removed", "train") for x in _rows(folder / f"{table}.tsv", "id", id)):
-        if row["source"] == found.source:
-            end, told = (
-                _removed(row) if "reason" in row else (End.TRAINED, f"It is a training pair of {corpus}.")
-            )
-            return Fate(end, told + also)
-    return Fate(End.UNBUILT, "Cleaning kept it, and the corpus has not been built since.")
+    if row := row_in("removed"):
+        end, told = _removed(row)
+    elif row_in("train"):
+        end, told = End.TRAINED, f"It is a training pair of {corpus}."
+    else:
+        return Fate(End.UNBUILT, "Cleaning kept it, and the corpus has not been built since.")
+    named = [name for name in found.corpora.entry.training_sets if row_in(f"train.{name}")]
+    return Fate(end, f"{told} The training sets that have it: {', '.join(named)}." if named else told)
 
 
 def _alone(found: Found) -> Fate:
-    source = found.corpora.sources[found.source]
+    source, folder = found.corpora.sources[found.source], Path(found.corpora.folder)
     if flaw := found.row.get(FLAW):
         return Fate(End.UNPAIRED, f"The reader doubted it ({flaw}), and it is in no pair.")
-    if not Path(found.corpora.folder, "sources", found.source, "aligned.tsv").exists():
+    if not (folder / "sources" / found.source / "aligned.tsv").exists():
         return Fate(End.UNBUILT, "It was read, and the run has not got further.")
-    unpaired = "No translation was found for it. " if source.partner else ""
-    folder = Path(found.corpora.folder, "corpus")
-    if not (folder / "mono.tsv").exists():
-        return Fate(
-            End.UNPAIRED if unpaired else End.UNBUILT, f"{unpaired}The corpus has not been built yet."
-        )
-    for row in (
-        x for table in ("mono", "mono.removed") for x in _rows(folder / f"{table}.tsv", "text", found.matched)
-    ):
-        if row["source"] == found.source:
-            found.row |= row
-            if "reason" not in row:
-                end, told = End.TRAINED, "It is kept as monolingual text."
-            elif row["reason"] == FIXED:
-                end, told = (
-                    End.TRAINED,
-                    f"It is monolingual text, fixed by {row[NAMED_IN]}: {row['detail']}",
-                )
-            else:
-                end, told = _removed(row)
-            return Fate(End.UNPAIRED if unpaired and end != End.GUARDED else end, unpaired + told)
-    cause = "a wiki's repeated templates are left out, and its partner's articles are only sampled"
-    cause = cause if source.type == "wikipedia" else "the corpus has not been built since"
-    return Fate(End.UNPAIRED, f"{unpaired}It is not among the monolingual text: {cause}.")
+    ((code, text),) = found.texts.items()
+    sentence = split_sentences(text, code)[0]
+    row = _row(found, "mono.tsv", "text", sentence) or _row(found, "mono.removed.tsv", "text", sentence)
+    found.row |= row
+    if row.get("reason") == FIXED:
+        end, told = End.TRAINED, f"It is monolingual text, fixed by {row[NAMED_IN]}: {row['detail']}"
+    elif row:
+        end, told = _removed(row) if "reason" in row else (End.TRAINED, "It is kept as monolingual text.")
+    elif source.type == "wikipedia" and (folder / "corpus" / "mono.tsv").exists():
+        end = End.UNPAIRED
+        told = "It is not among the monolingual text, which leaves out templates and samples the partner."
+    else:
+        end, told = End.UNBUILT, "The corpus has not been built since."
+    if source.partner:
+        return Fate(end if end == End.GUARDED else End.UNPAIRED, f"No translation was found for it. {told}")
+    return Fate(end, told)
 
 
-def _rows(table: Path, column: str, cell: str) -> Iterator[dict[str, str]]:
-    for line in lines_with(table, cell):
-        row = dict(zip(read_header(table), line.split("\t"), strict=True))
-        if row[column] == cell:
-            yield row
+def _row(found: Found, table: str, column: str, cell: str) -> dict[str, str]:
+    """The source's first row with this cell, in a table of the corpus. It is empty if there is none."""
+    path = Path(found.corpora.folder, "corpus", table)
+    for line in lines_with(path, cell):
+        row = dict(zip(read_header(path), line.split("\t"), strict=True))
+        if row[column] == cell and row["source"] == found.source:
+            return row
+    return {}

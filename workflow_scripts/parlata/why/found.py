@@ -1,13 +1,13 @@
 """Look through a language's results, from the pairs back to what the readers left out."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
 
 from parlata.config.translations import DocumentsSource, JournalSource
-from parlata.io.tables import PROVENANCE, MonoText, read_header
+from parlata.io.tables import FLAW, PROVENANCE, MonoText, read_header
 from parlata.people.review import suggestions
 from parlata.people.review.verdicts import earlier_column
 from parlata.planning.corpora import Corpora
@@ -16,8 +16,9 @@ from parlata.sources.bitext import read_bitexts
 from parlata.sources.pdf.layout import Layout, read_layouts
 from parlata.sources.wikipedia.articles import Article
 from parlata.text.keys import folded
+from parlata.text.sentences import split_sentences
 from parlata.text.tidy import tidy
-from parlata.why.search import EXACT, Search
+from parlata.why.search import CLOSE, EXACT, Search
 
 MOST = 500  # Matches. After so many, the search stops.
 # The last stage at which a text was seen.
@@ -47,7 +48,7 @@ class Found:
         return [*self.texts.values(), *self.earlier.values()]
 
 
-def find(fragment: str, languages: Iterable[Corpora]) -> tuple[Search, list[Found]]:
+def find(fragment: str, languages: list[Corpora]) -> tuple[Search, list[Found]]:
     """All that holds the fragment, or else all that comes nearest."""
     search, best = Search(fragment), list[Found]()
     for found in (x for corpora in languages for x in _candidates(search, corpora)):
@@ -61,6 +62,9 @@ def find(fragment: str, languages: Iterable[Corpora]) -> tuple[Search, list[Foun
                 best.append(found)
         if len(best) == MOST and search.best == EXACT:
             break
+    if CLOSE <= search.best < EXACT and best[0].stage == ALONE:
+        # A sentence may come a little nearer by itself than the pair that it is in.
+        return search, find(best[0].matched, languages)[1]
     return search, best
 
 
@@ -79,9 +83,8 @@ def _candidates(search: Search, corpora: Corpora) -> Iterator[Found]:
     for name, source in corpora.sources.items():
         folder = Path(corpora.folder, "sources", name)
         is_cleaned = (folder / "pairs.tsv").exists() and (folder / "rejected.tsv").exists()
-        for stage, table in (
-            {KEPT: "pairs", REJECTED: "rejected"}.items() if is_cleaned else [(ALIGNED, "aligned")]
-        ):
+        tables = {KEPT: "pairs", REJECTED: "rejected"} if is_cleaned else {ALIGNED: "aligned"}
+        for stage, table in tables.items():
             yield from _pairs(search, corpora, name, stage, folder / f"{table}.tsv")
         if isinstance(source, JournalSource | DocumentsSource):
             for shard in document_shards(source):
@@ -94,21 +97,19 @@ def _candidates(search: Search, corpora: Corpora) -> Iterator[Found]:
                     yield Found(corpora, name, ALONE, {code: text}, article.title, f"sentence {number}")
         for line in search.lines(folder / "mono.jsonl"):
             _, title, code, lines = MonoText(**json.loads(line))
-            for text in lines.split("\n"):  # Its title is the document as a pair would give it.
+            for text in (x for line in lines.split("\n") for x in split_sentences(line, code)):
+                # The title is the document as a pair would give it.
                 yield Found(corpora, name, ALONE, {code: text}, title, "", {"document": title})
+    reviews = Path(corpora.folder, "review", "verdicts.tsv")
     for pair in corpora.pairs:
         # A frozen pair outlives its source, and a reader's suggestion has none.
         for part in ("test", "valid"):
             yield from _pairs(search, corpora, "", DRAWN, Path(corpora.table(pair, f"{part}.tsv")))
-        for x in suggestions.approved(_existing(Path(corpora.folder, "review", "verdicts.tsv")), pair):
+        for x in suggestions.approved(reviews, pair) if reviews.exists() else ():
             texts = dict(zip(pair, x.texts, strict=True))
             yield Found(corpora, suggestions.SOURCE, KEPT, texts, "", x.location, {"id": x.id, **x.extra})
     for test_set in corpora.outside:
         yield from _pairs(search, corpora, test_set.name, OUTSIDE, Path(test_set.table))
-
-
-def _existing(path: Path) -> Path | None:
-    return path if path.exists() else None
 
 
 def _pairs(search: Search, corpora: Corpora, source: str, stage: str, table: Path) -> Iterator[Found]:
@@ -119,9 +120,8 @@ def _pairs(search: Search, corpora: Corpora, source: str, stage: str, table: Pat
             row = dict(zip(header, cells, strict=True))
             # A test set may have further references, in columns such as `scn.2`.
             texts = {name: row[name] for name in header if name.partition(".")[0] in languages}
-            yield Found(
-                corpora, row.get("source", source), stage, texts, row["document"], row["location"], row
-            )
+            place = row["document"], row["location"]
+            yield Found(corpora, row.get("source", source), stage, texts, *place, row)
 
 
 def _printed(search: Search, corpora: Corpora, source: str, shard: Path) -> Iterator[Found]:
@@ -131,9 +131,8 @@ def _printed(search: Search, corpora: Corpora, source: str, shard: Path) -> Iter
     for bitext in read_bitexts(sentences) if any(search.lines(sentences)) else ():
         for code, unit, side in zip(languages, bitext.units, bitext.sides, strict=True):
             for x in side:
-                yield Found(
-                    corpora, source, ALONE, {code: x.text}, bitext.name, f"{unit} {x.first}", {"flaw": x.flaw}
-                )
+                place = bitext.name, f"{unit} {x.first}"
+                yield Found(corpora, source, ALONE, {code: x.text}, *place, {FLAW: x.flaw})
     for layout in read_layouts(layouts) if any(search.lines(layouts)) else ():
         for reason, label, text in _left_out(search, layout):
             yield Found(corpora, source, LEFT_OUT, {"": text}, layout.name, f"p. {label}", {"reason": reason})

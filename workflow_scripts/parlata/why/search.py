@@ -18,7 +18,8 @@ from rapidfuzz import fuzz
 from parlata.text.keys import folded
 from parlata.text.tidy import tidy
 
-EXACT = 100.0  # Likenesses are percentages.
+# Likenesses are percentages. A typo leaves a text close.
+EXACT, CLOSE = 100.0, 80.0
 _FARTHEST, _SLACK = 45, 15  # A window of a skeleton scores less than the text does once it is aligned.
 _BLOCK = 1 << 19
 _NEAREST_PER_BLOCK = 8

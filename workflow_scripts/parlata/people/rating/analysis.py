@@ -41,15 +41,15 @@ def analyse_ratings(
     )
     for path, rows_of, columns in tables:
         rows = (
-            [_label(round.key), criterion, *row, ", ".join(sorted(set().union(*values.values())))]
-            for round in progress(rounds, "Analysing ratings", unit=" rounds")
+            [_label(rated.key), criterion, *row, ", ".join(sorted(set().union(*values.values())))]
+            for rated in progress(rounds, "Analysing ratings", unit=" rounds")
             for criterion in SCALES
-            if (values := round.values(criterion))
-            for row in rows_of(round.key, values, criterion)
+            if (values := rated.values(criterion))
+            for row in rows_of(rated.key, values, criterion)
         )
         write_table(path, ["round", "criterion", *columns, "raters"], rows)
     header = ["round", "line", "system", "rater", *SCALES, COMMENT, "source", "translation"]
-    write_table(ratings, header, (row for round in rounds for row in _ratings(round)))
+    write_table(ratings, header, (row for rated in rounds for row in _ratings(rated)))
     noted.write(notes)
 
 
@@ -110,9 +110,9 @@ def _correlations(key: Key, values: Values, criterion: str) -> Iterator[list[str
             yield ["system", metric, coefficient, *_cells(*figure), str(len(pairs))]
 
 
-def _ratings(round: Round) -> Iterator[list[str]]:
-    answered = ((round.key.items[item], rater, answers) for (item, rater), answers in round.answers.items())
+def _ratings(rated: Round) -> Iterator[list[str]]:
+    answered = ((rated.key.items[item], rater, answers) for (item, rater), answers in rated.answers.items())
     for item, rater, answers in sorted(answered, key=lambda row: (row[0].line, row[0].systems, row[1])):
         given = [answers.get(column, "") for column in (*SCALES, COMMENT)]
         for system in item.systems:
-            yield [_label(round.key), str(item.line), system, rater, *given, item.source, item.translation]
+            yield [_label(rated.key), str(item.line), system, rater, *given, item.source, item.translation]

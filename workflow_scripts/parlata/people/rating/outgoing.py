@@ -64,9 +64,8 @@ def export_rating(
         outputs[system] = read_outputs(path, table, len(sources))
     items = _items(sources, outputs, size)
     _add_metrics(items, sentence_scores)
-    digest = short_digest(name, *direction, *(f"{id} {sorted(item.systems)}" for id, item in items.items()))[
-        :8
-    ]
+    contents = (f"{id} {sorted(item.systems)}" for id, item in items.items())
+    digest = short_digest(name, *direction, *contents)[:8]
     key = Key(
         name=numbered(folder / "keys", f"{name}.{'-'.join(direction)}", digest),
         test_set=name,
@@ -78,14 +77,10 @@ def export_rating(
 
     source, target = (language(code).names[0] for code in direction)
     sheets = {rater: folder / "outgoing" / f"{key.name}.{rater}.xlsx" for rater in raters}
+    unanswered = [""] * (len(SCALES) + 1)
     for rater, path in sheets.items():
         rows = (
-            [
-                f"{KIND}{FORMAT}-{digest}-{id}-{rater}",
-                item.source,
-                item.translation,
-                *[""] * (len(SCALES) + 1),
-            ]
+            [f"{KIND}{FORMAT}-{digest}-{id}-{rater}", item.source, item.translation, *unanswered]
             for id, item in _shuffled(items, rater)
         )
         write_sheet(path, _COLUMNS, rows, _GUIDE.format(source=source, target=target))

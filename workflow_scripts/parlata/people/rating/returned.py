@@ -65,7 +65,7 @@ def read_rounds(folder: Path, sheets: Iterable[str], keys: Iterable[str], noted:
             except Unclear as mistake:
                 mistakes.append(f"{row.place}: {mistake}")
         refuse(path, mistakes)
-    return sorted(rounds.values(), key=lambda round: round.key.name)
+    return sorted(rounds.values(), key=lambda rated: rated.key.name)
 
 
 def _answers(row: Returned) -> dict[str, str]:

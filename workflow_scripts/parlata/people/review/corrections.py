@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from parlata.io.tables import Pair, read_mono, read_pairs, table_languages
+from parlata.io.tables import Pair, file_of, read_mono, read_pairs, table_languages
 from parlata.people.review.matching import Ruling, Sought, Verdicts, key_of
 from parlata.people.review.verdicts import REJECTED, TABLE, Verdict
 from parlata.text.sentences import split_sentences
@@ -25,9 +25,9 @@ def corrected_links(
         pair = Pair(*verdict.judged, verdict.document, verdict.location)
         restored.append((pair, ruling := verdicts.apply(pair)))
         if not ruling.objection:
-            claims[_file(pair.document)].append((pair, verdict))
+            claims[file_of(pair.document)].append((pair, verdict))
     for link in read_pairs(aligned):
-        rivals = (claim for claim in claims.get(_file(link.document), ()) if _overlap(link, claim[1]))
+        rivals = (claim for claim in claims.get(file_of(link.document), ()) if _overlap(link, claim[1]))
         rival, ruling = next(rivals, None), verdicts.apply(link)
         if rival and ruling == Ruling():
             pair, verdict = rival
@@ -35,11 +35,6 @@ def corrected_links(
             ruling = Ruling(("overlaps_reviewed", verdict.sheet))
         yield link, ruling
     yield from restored
-
-
-def _file(document: str) -> str:
-    """The document without its part, whose number can change."""
-    return document.rpartition("#")[0] or document
 
 
 def _overlap(link: Pair, verdict: Verdict) -> bool:
@@ -59,9 +54,9 @@ def _lost(source: str, aligned: Path, unaligned: Path, verdicts: Verdicts) -> li
     files = set()
     for link in read_pairs(aligned) if missing else ():
         missing.pop(key_of(link.texts), None)
-        files.add(_file(link.document))
-    files |= {_file(text.title) for text in (read_mono(unaligned) if missing else ())}
-    lost = {key: v for key, v in missing.items() if v.source and _file(v.document) in files}
+        files.add(file_of(link.document))
+    files |= {file_of(text.title) for text in (read_mono(unaligned) if missing else ())}
+    lost = {key: v for key, v in missing.items() if v.source and file_of(v.document) in files}
     # A row need not give its document, nor the part of it, by which it may be held out.
     if rows := [verdict for verdict in missing.values() if verdict.by == TABLE]:
         lost |= {key_of(verdict.judged): verdict for verdict in _traced(rows, aligned, unaligned)}
@@ -78,7 +73,7 @@ def _traced(verdicts: list[Verdict], aligned: Path, unaligned: Path) -> Iterator
     documents: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)  # By language, key and file.
     for document, code, text in _texts(aligned, unaligned):
         for key in sought[code].within(text):
-            documents[code, key].setdefault(_file(document), document)
+            documents[code, key].setdefault(file_of(document), document)
     for verdict, own in sentences.items():
         first, *others = (documents[code, key] for code in languages for key in key_of(own[code]))
         if shared := [file for file in first if all(file in other for other in others)]:

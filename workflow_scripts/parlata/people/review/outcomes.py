@@ -24,7 +24,7 @@ from parlata.runtime.progress import progress
 
 _TRAINED, _HELD_OUT, _MONOLINGUAL = "train", "held_out", "monolingual"
 _FROZEN, _OVERRULED, _NO_MATCH = "frozen", "overruled", "no match"
-_MOST_NAMED = 5
+_MOST_NAMED = 3
 
 
 def check_corrections(

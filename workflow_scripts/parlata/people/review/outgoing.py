@@ -11,7 +11,7 @@ from parlata.corpus.filters import length_ratio
 from parlata.corpus.mined import number_conflict
 from parlata.io.files import short_digest
 from parlata.io.notes import Notes
-from parlata.io.tables import Languages, Pair, read_pairs, table_languages, write_table
+from parlata.io.tables import Languages, Pair, file_of, read_pairs, table_languages, write_table
 from parlata.people.review import suggestions
 from parlata.people.review.returned import ACCEPT, COMMENT, DRAWN, FIX, FORMAT, KIND, REJECT, SENT
 from parlata.people.review.sample import KEPT, UNSAMPLED, mixed
@@ -189,7 +189,7 @@ def _add_running_text(contexts: _Contexts, chosen: Sequence[Pair], shard_sentenc
     """What a doubtful link lacks is often a sentence that no link took, which only the document has."""
     for bitext in chain.from_iterable(map(read_bitexts, shard_sentences)):
         wholes = [" ".join(sentence.text for sentence in side) for side in bitext.sides]
-        for pair in (pair for pair in chosen if pair.document.rpartition("#")[0] == bitext.name):
+        for pair in (pair for pair in chosen if file_of(pair.document) == bitext.name):
             for around, text, whole in zip(contexts[pair.id], pair.texts, wholes, strict=True):
                 if whole.count(text) == 1:
                     before, after = whole.split(text)
