@@ -97,12 +97,11 @@ class Hooks:
         workflow = self._workflow
         with chdir(folder), suppress(ParlataError):  # The real run says what is damaged.
             if workflow.dag and workflow.dryrun:  # A DAG with nothing to do is false.
-                return [
-                    *(dry_run.describe(workflow) if screen.is_brief else ranked(0, self._announcements()))
-                ]
+                lines = dry_run.describe(workflow) if screen.is_brief else ranked(0, self._announcements())
+                return list(lines)
             if screen.is_brief and not workflow.dag:
                 summaries = () if workflow.dryrun else self._summaries()
-                return [Line(0, "Nothing to do: everything is up to date."), *summaries]
+                return [Line(0, "Nothing to do: all that can be built is up to date."), *summaries]
         return []
 
     def _announcements(self) -> Iterator[str]:

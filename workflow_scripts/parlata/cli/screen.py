@@ -18,9 +18,7 @@ from typing import TextIO
 from parlata.report.closing import DETAIL, Line
 from parlata.runtime.progress import listening
 
-MOST_LINES = 49
-_MOST_OPENING, _MOST_TOLD = 9, 8
-_LEAST_CLOSING = 15  # Binds only where lines wrap, on a narrow terminal.
+_MOST_LINES, _MOST_OPENING, _MOST_TOLD = 49, 9, 8
 _USUAL_WIDTH = 80
 _ROOM = "PARLATA_LINES_LEFT"
 _ERASE = "\r\x1b[K"
@@ -37,7 +35,7 @@ class Screen:
     @contextmanager
     def brief(self, stream: TextIO) -> Iterator[None]:
         self._stream, self._started_in = stream, Path.cwd()
-        self._room, self._status = int(os.environ.pop(_ROOM, MOST_LINES)), ""
+        self._room, self._status = int(os.environ.pop(_ROOM, _MOST_LINES)), ""
         self._told: set[str] = set()
         self._room_to_tell = _MOST_TOLD
         self._opening: list[Line] = []
@@ -112,7 +110,7 @@ class Screen:
         """Call when Snakemake has ended."""
         self.status("")
         lines = [*self._opening, *self._closing, *(self._at_end() if succeeded else ())]
-        self._show(lines, max(self._room, _LEAST_CLOSING), is_last=True)
+        self._show(lines, self._room, is_last=True)
 
     def path(self, path: Path) -> Path:
         """As it reads from where the user stands, which --directory does not change."""
