@@ -40,6 +40,7 @@ LEAK = Pair(
 )
 HALF = Pair("Chista è la prima mità.", "")
 JOINED = Pair(f"{HALF.text} Poi veni la secunna.", "This is the first half, and then the second.")
+BARRED = Pair("Tralla lalla là.", "Tralla lalla là.", "journal.pdf#2")
 AGAIN = Pair(REST[2].text.upper(), REST[2].partner_text, "journal.pdf#1", "p. 9 | p. 10")
 CONFIG = {
     "languages": {"scn": {"sources": {"book": {"type": "journal", "partner": "eng", "path": "journal.pdf"}}}}
@@ -63,14 +64,14 @@ def build(folder):
     write_pairs(
         source / "aligned.tsv",
         LANGUAGES,
-        [PLAIN, COPY, CHINESE, TESTED, VALID, SIBLING, LEAK, JOINED, *REST, AGAIN],
+        [PLAIN, COPY, CHINESE, TESTED, VALID, SIBLING, LEAK, JOINED, BARRED, *REST, AGAIN],
     )
     write_mono(mono := source / "mono.jsonl", [MonoText("1", "journal.pdf#1", "scn", ALONE.text)])
     for name, pair in (("test", TESTED), ("valid", VALID)):
         write_pairs(
             corpus / f"{name}.tsv", LANGUAGES, [Pair(*pair.texts, extra={"source": "book"})], ["source"]
         )
-    write_lines(corpus / "documents", ["journal.pdf#2"])
+    write_lines(corpus / "held_out_documents.txt", ["journal.pdf#2"])
     tables, rows, notes = (
         folder.glob("results-store/scn/corrections.*"),
         review / "corrections.tsv",
@@ -89,7 +90,7 @@ def build(folder):
         mono,
     )
     held = [corpus / "test.tsv", corpus / "valid.tsv"]
-    guard = held, ["scn-eng test", "scn-eng valid"], [corpus / "documents"]
+    guard = held, ["scn-eng test", "scn-eng valid"], [corpus / "held_out_documents.txt"]
     select_pairs(
         [source / "pairs.tsv"],
         ["book"],
@@ -130,7 +131,8 @@ def ask(tmp_path, capsys):
         ("bibbidi bobbidi", "rejected as copy: both sides have the same letters"),
         (TESTED.partner_text, "It is in the frozen test set of scn-eng."),
         (VALID.text, "frozen validation set"),
-        (SIBLING.text, "its document is held out"),
+        (SIBLING.text, "its part of the source is held out"),
+        ("tralla lalla", "To keep it would not get it into training: its part"),
         (LEAK.partner_text, f"it contains this line of the scn-eng test set: {TESTED.text}"),
         (AGAIN.text, "p. 9 | p. 10.\nIt is a duplicate: first seen in book."),
         (ALONE.text, "journal.pdf, p. 7.\nNo translation was found for it. It is kept as monolingual text."),

@@ -10,8 +10,10 @@ from parlata.people.review.table import ACTION, DOCUMENT, DROP, FIX, KEEP, SOURC
 from parlata.people.review.verdicts import BETWEEN_PLACES, NAMED_IN, TABLE
 from parlata.people.sheets.folder import TABLE_NAME, correction_tables
 from parlata.sources.formats.delimited import separator_of
-from parlata.why.fates import End
+from parlata.why.fates import End, guard_against
 from parlata.why.found import Found
+
+_FROZEN = "Frozen sets never change, so raise split.version too, which draws new ones."
 
 
 class Project(NamedTuple):
@@ -30,6 +32,7 @@ def advice(found: Found, end: End, project: Project) -> Iterator[str]:
         yield f"{table.name} has changed since the last run; {rebuild} applies it."
     places = row.get(NAMED_IN, "").split(BETWEEN_PLACES)
     own = [place for place in places if place.startswith(tuple(f"{x.name}, " for x in tables))]
+    frozen = [_FROZEN] if end == End.FROZEN else []
     if end == End.UNBUILT:
         yield f"To see where it ends, run {rebuild}."
     elif end == End.GUARDED:
@@ -40,12 +43,15 @@ def advice(found: Found, end: End, project: Project) -> Iterator[str]:
         yield "To keep more of a template, raise the source's max_per_template."
     elif own and (end != End.REJECTED or row["reason"] == TABLE):
         yield f"To undo that, change or delete {' and '.join(own)}, in {project.folder / table.parent}."
+        yield from frozen
+    elif end == End.REJECTED and (barrier := guard_against(found)):
+        yield f"To keep it would not get it into training: {barrier}"
     else:
         cells, aim, remark = _row(found, end)
-        yield f"To {aim}, add the lines below to {project.folder / table}"
+        new = "" if table.exists() else "a new file, " if table.parent.exists() else "a new folder and file, "
+        yield f"To {aim}, add the lines below to {new}{project.folder / table}"
         yield f"and run {rebuild}. {remark}"
-        if end == End.FROZEN:
-            yield "Frozen sets never change, so raise split.version too, which draws new ones."
+        yield from frozen
         yield _written(cells, table)
 
 

@@ -4,6 +4,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
+from parlata.corpus.training import Gate
 from parlata.io.tables import FLAW, read_header
 from parlata.people.review.verdicts import FIXED, NAMED_IN, REVIEWER, TABLE
 from parlata.text.sentences import split_sentences
@@ -61,19 +62,29 @@ def _rejected(reason: str, detail: str) -> str:
     return said.get(reason, f"It was rejected as {reason}: {detail}").removesuffix(".") + "."
 
 
-def _removed(row: dict[str, str]) -> Fate:
-    if row["reason"] == "held_out_document":
-        return Fate(
-            End.GUARDED, "It is kept out of training: its document is held out for validation or test."
-        )
-    if row["reason"] != "leak":
-        return Fate(End.REJECTED, _rejected(row["reason"], row["detail"]))
-    kind, name, line = row["detail"].split(": ", 2)
+def guard_against(found: Found) -> str | None:
+    """Why the guard would stop a rejected pair if it were kept."""
+    corpora = found.corpora
+    tables = {name: Path(path) for name, path in corpora.held_out().items() if Path(path).exists()}
+    documents = (Path(corpora.table(pair, "held_out_documents.txt")) for pair in corpora.pairs)
+    gate = Gate(list(tables.values()), list(tables), list(filter(Path.exists, documents)))
+    objection = gate.objection(tuple(found.texts.values()), found.document, found.source)
+    return _guarded(*objection) if objection else None
+
+
+def _guarded(reason: str, detail: str) -> str:
+    if reason == "held_out_document":
+        return "its part of the source is held out for validation or test."
+    kind, name, line = detail.split(": ", 2)
     corpus, _, part = name.rpartition(" ")
     held_out = f"{corpus} {_SETS[part]}" if corpus else f"test set {name}"
-    return Fate(
-        End.GUARDED, f"It is kept out of training: {_LEAKS[kind]} this line of the {held_out}: {line}"
-    )
+    return f"{_LEAKS[kind]} this line of the {held_out}: {line}"
+
+
+def _removed(row: dict[str, str]) -> Fate:
+    if row["reason"] in ("held_out_document", "leak"):
+        return Fate(End.GUARDED, f"It is kept out of training: {_guarded(row['reason'], row['detail'])}")
+    return Fate(End.REJECTED, _rejected(row["reason"], row["detail"]))
 
 
 def _in_corpus(found: Found) -> Fate:
