@@ -1,6 +1,6 @@
 """Decoding at NLLB-600M's shape with beam 5, against CTranslate2 in the same precision.
 
-The peer has a batch on each core, sorted sentences and the fastest of three batch sizes. `paper_ratio` is
+The peer has a batch on each core, sorted sentences and the faster of two batch sizes. `paper_ratio` is
 against `generate` with batches of 8, in float32 on a CPU. Random weights never stop, so each output is held
 to its source's length. The vocabulary is XLM-R's, which decides how many rows Parlata can skip. The argument
 is the number of sentences.
@@ -30,7 +30,7 @@ from parlata.models.vocabulary import RECORD, TextPair, Vocabulary
 from parlata.text.sentences import split_sentences
 from tiny_models import Project
 
-BEAM, PAPER_BATCH, PEER_BATCHES = 5, 8, (16, 32, 64)
+BEAM, PAPER_BATCH, PEER_BATCHES = 5, 8, (32, 64)
 CORES = torch.get_num_threads()
 PRECISION = "float16" if DEVICE == "cuda" else "int8_float32"
 

@@ -1,7 +1,7 @@
 """Training from scratch, with the Sicilian paper's shape, dropout and batch size.
 
-The peers are a plain transformers loop with sorted batches, and Sockeye 3.1.34, the paper's toolkit, which has
-only float32 on a CPU. `ratio` is against the stronger of those that have Parlata's precision on this machine,
+The peers are a plain transformers loop with sorted batches, and Sockeye 3.1.34, the paper's toolkit, which
+has only float32 on a CPU. `ratio` is against the stronger of those that have Parlata's precision here,
 and `float32_ratio` is with all in float32. `paper_ratio` is against Sockeye, with each as it comes.
 
 All read the same pieces of the same pairs. Speed is counted in real tokens of both sides, with no padding

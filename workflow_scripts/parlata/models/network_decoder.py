@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 Hypotheses = list[tuple[float, list[str]]]  # Each one's score and tokens, the best first.
 log = logging.getLogger(__name__)
-_BATCH_TOKENS = {"cpu": 1500, "cuda": 3000}
+_BATCH_TOKENS = {"cpu": 1500, "int8": 3000, "cuda": 3000}
 _MOST_IN_A_BATCH = 64
 _LONGEST_INPUT = 400
 _LARGE = 20_000_000  # Weights. Smaller models gain little from quantising, and lose more.
@@ -123,7 +123,7 @@ class NetworkDecoder:
         batches = []
         remaining = [examples[index] for index in order]
         at, share = 0, sum(len(example.source) for example in examples) / self._workers
-        tokens = share / max(1, math.ceil(share / _BATCH_TOKENS[self._device]))
+        tokens = share / max(1, math.ceil(share / _BATCH_TOKENS["int8" if self._int8 else self._device]))
         while at < len(remaining):
             size = min(_MOST_IN_A_BATCH, math.ceil(tokens / len(remaining[at].source)))
             batches.append(remaining[at : at + size])
