@@ -37,7 +37,7 @@ class Screen:
         self._stream, self._started_in = stream, Path.cwd()
         self._room, self._status = int(os.environ.pop(_ROOM, _MOST_LINES)), ""
         self._told: set[str] = set()
-        self._room_to_tell = _MOST_TOLD
+        self._room_to_tell, self._has_jobs = _MOST_TOLD, False
         self._opening: list[Line] = []
         self._closing: list[Line] = []
         self._at_end: Callable[[], Iterable[Line]] = list
@@ -66,7 +66,7 @@ class Screen:
         """Call when jobs are about to start. In a run with none, the opening lines join the closing ones."""
         if self.is_brief:
             self._show([Line(0, heading), *self._opening], _MOST_OPENING)
-            self._opening = []
+            self._opening, self._has_jobs = [], True
 
     def tell(self, text: str) -> None:
         """Once, and at once. What is past the share waits for the closing lines."""
@@ -110,14 +110,14 @@ class Screen:
         """Call when Snakemake has ended."""
         self.status("")
         lines = [*self._opening, *self._closing, *(self._at_end() if succeeded else ())]
-        self._show(lines, self._room, is_last=True)
+        self._show(lines, self._room, names_log=self._has_jobs)
 
     def path(self, path: Path) -> Path:
         """As it reads from where the user stands, which --directory does not change."""
         path = path.absolute()
         return path.relative_to(self._started_in) if path.is_relative_to(self._started_in) else path
 
-    def _show(self, lines: list[Line], room: int, is_last: bool = False) -> None:
+    def _show(self, lines: list[Line], room: int, names_log: bool = False) -> None:
         lines = [Line(rank, part) for rank, text in lines for part in text.split("\n")]
         if not self.is_brief:
             for line in lines:
@@ -130,7 +130,7 @@ class Screen:
         shown = sorted(place for (_, place), height in zip(wanted, heights, strict=True) if height <= room)
         for place in shown:
             self.write(lines[place].text)
-        if len(shown) < len(lines) or (is_last and self.log):
+        if len(shown) < len(lines) or (names_log and self.log):
             self.write(self._footer(len(lines) - len(shown)))
 
     def _keep(self, lines: Iterable[str]) -> None:

@@ -64,6 +64,7 @@ def outputs(models: Models, task: Task) -> dict[str, str]:
 
 def omissions(models: Models) -> Iterator[str]:
     """What the config asks of the models and this run cannot do."""
+    unable: dict[Languages, list[str]] = {}
     for name in models.corpora.entry.models if models.corpora.sources else ():
         if name in models.lacking:
             yield f"'{name}' is left out: {models.lacking[name]}"
@@ -74,10 +75,11 @@ def omissions(models: Models) -> Iterator[str]:
                 if all(data != found for found, _ in model.parts(stage)):
                     kind = " or ".join(getattr(data, "directions", ())) or "back-translated"
                     yield f"Stage {number} of '{name}' goes without its {kind} pairs: no source gives them."
-        for test_set in models.corpora.test_sets:
-            first, second = test_set.languages
+        for first, second in dict.fromkeys(test_set.languages for test_set in models.corpora.test_sets):
             if not _translates(model, (first, second)) and not _translates(model, (second, first)):
-                yield f"'{name}' is not scored on '{test_set.name}': it does not know {first}-{second}."
+                unable.setdefault((first, second), []).append(f"'{name}'")
+    for pair, names in unable.items():
+        yield f"Not scored on {'-'.join(pair)}, for lack of training in it: {', '.join(names)}."
 
 
 def _translates(model: Model, direction: Languages) -> bool:

@@ -83,8 +83,7 @@ def _warnings(corpora: Corpora, built: Collection[Path]) -> Iterator[Line]:
     folder = Path(corpora.folder)
     steps = ("pages.json", "reading.json", "cleaning.json")
     files = {f"source {name}": [folder / "sources" / name / x for x in steps] for name in corpora.sources}
-    reviews = (folder / "review" / name for name in ("reading.json", "outcomes.json"))
-    files["review"] = [path for path in reviews if path in built]
+    files["review"] = [path for path in [folder / "review/reading.json"] if path in built]
     files |= {f"corpus {'-'.join(pair)}": [Path(corpora.table(pair, "split.json"))] for pair in corpora.pairs}
     files |= {f"test set {name}": [folder / "test_sets" / f"{name}.json"] for name in corpora.entry.test_sets}
     for label, paths in files.items():
