@@ -1,10 +1,10 @@
 """./run bench align [SHARE|all]: Text+Berg through the workflow, against Bertalign's embedding work alone.
 
-With its defaults Bertalign embeds every run of one to four sentences with stock LaBSE, a file at a time.
-Its search is not counted, so the ratio is a lower bound. Both sides get all cores and a cold cache.
+With its defaults Bertalign embeds every run of one to four sentences. Its search is not counted, so
+the ratio is a lower bound. Both sides get all cores and a cold cache.
 """
 
-from benchmarks._stock import bench_folder, share_of, stock_seconds, timed_source
+from benchmarks._stock import against_embedding, bench_folder, share_of, timed_source
 from parlata.io.files import read_lines
 
 _OVERLAPS = 4
@@ -21,13 +21,9 @@ def run(scratch, arguments):
     }
     seconds, accuracy = timed_source(scratch, "deu", source, "aligned.tsv", folder / "gold.tsv")
     calls = [_overlaps(list(read_lines(path))) for path in sorted(folder.glob("*/*.txt"))]
-    baseline = stock_seconds(calls, share_of(arguments, default=0.05))
-    return {
-        **accuracy,
-        "seconds": round(seconds, 1),
-        "baseline_seconds": round(baseline, 1),
-        "ratio": round(baseline / seconds, 2),
-    }
+    return accuracy | against_embedding(
+        seconds, "Bertalign's embedding work", calls, share_of(arguments, 0.03)
+    )
 
 
 def _overlaps(lines):

@@ -30,4 +30,5 @@ def run(scratch, arguments):
         )
         figures[language], ratios[language] = found["f1"], (1 - peer) / max(1 - found["f1"], 0.001)
     against_hunalign = [ratio for language, ratio in ratios.items() if language != "zho"]
-    return {**figures, "ratio": round(min(against_hunalign or ratios.values()), 2)}
+    peer = "hunalign" if against_hunalign else "Bertalign"
+    return {**figures, "peer": peer, "ratio": round(min(against_hunalign or ratios.values()), 2)}

@@ -1,14 +1,14 @@
 """./run bench journal [SHARE|all]: PDFs to pairs through the workflow, against extracting and embedding.
 
-The baseline takes each page's text from PyMuPDF, splits it, and embeds each sentence once with stock
-sentence-transformers, an issue at a time. It aligns nothing. Both sides get all cores and a cold cache.
+The peer takes each page's text from PyMuPDF, splits it, and embeds each sentence once. That is the least
+that any aligner with an encoder does, and it aligns nothing. Both sides get all cores and a cold cache.
 """
 
 import time
 
 import pymupdf
 
-from benchmarks._stock import bench_folder, share_of, stock_seconds, timed_source
+from benchmarks._stock import against_embedding, bench_folder, share_of, timed_source
 from parlata.text.sentences import split_sentences
 from parlata.text.tidy import tidy
 
@@ -20,13 +20,8 @@ def run(scratch, arguments):
     started = time.perf_counter()
     calls = [_sentences(path) for path in sorted(folder.glob("issues/*.pdf"))]
     extracting = time.perf_counter() - started
-    baseline = extracting + stock_seconds(calls, share_of(arguments, default=0.3))
-    return {
-        **accuracy,
-        "seconds": round(seconds, 1),
-        "baseline_seconds": round(baseline, 1),
-        "ratio": round(baseline / seconds, 2),
-    }
+    peer = "PyMuPDF's text, with each sentence embedded once"
+    return accuracy | against_embedding(seconds, peer, calls, share_of(arguments, 0.1), extracting)
 
 
 def _sentences(path):

@@ -44,7 +44,8 @@ def run(scratch, arguments):
     )
     _print_reliability(read_pairs(scratch / SOURCE / "aligned.tsv"), meanings)
     return figures | {
-        "baseline_auc": round(baseline, 3),
+        "peer": "LaBSE's cosine",
+        "peer_auc": round(baseline, 3),
         "ratio": round((1 - baseline) / (1 - figures["auc"]), 2),
     }
 

@@ -56,7 +56,8 @@ def run(scratch, arguments):
         "recall": round(len(written & generator.translations) / max(len(generator.translations), 1), 3),
         **_costs(scratch / "results/logs/pms"),
         "seconds": round(seconds, 1),
-        "baseline_seconds": round(baseline_seconds, 1),
+        "peer": "embedding every sentence, with LaBSE in int8 on CTranslate2",
+        "peer_seconds": round(baseline_seconds, 1),
         "ratio": round(baseline_seconds / seconds, 2),
     }
 
