@@ -10,10 +10,14 @@ from parlata.align.monotonic.aligner import Aligner
 from parlata.align.monotonic.word_vectors import WordVectors
 from parlata.align.translations import others_lexicon
 from parlata.config.encoder import Thresholds
+from parlata.io.notes import Notes
 from parlata.io.tables import write_pairs
 from parlata.lexicon.learning import learn_lexicon, word_pairs
 from parlata.lexicon.lexicon import Lexicon
 from parlata.sources.bitext import Sentence
+from parlata.sources.formats import odt
+from parlata.sources.running_text import bilingual_sentences
+from support import shared
 
 NO_VECTORS = WordVectors(Path("no such encoder"))
 
@@ -141,3 +145,12 @@ def test_lines_that_are_each_a_paragraph_are_joined_as_readily_as_any():
     assert [link.probability for link in lined] == pytest.approx(
         [link.probability for link in plain], abs=0.02
     )
+
+
+def test_turns_hold_behind_a_preface_and_between_rubrics():
+    paragraphs = list(odt.read_text(shared("data/formats/pali_precepts.odt"), Notes()))
+    ours, theirs = bilingual_sentences(paragraphs, ("pli", "hun"), None, "precepts", Notes())
+    [links] = Aligner(NO_VECTORS).align([(ours, theirs)], Thresholds())
+    assert len(links) >= 13
+    assert all(ours[x.ours.start].number == theirs[x.theirs.start].number != "" for x in links)
+    assert not [x for x in ours if "http" in x.text or "@" in x.text]

@@ -28,6 +28,11 @@ class Sentence(NamedTuple):
     ocr: bool = False  # Whether it was read from a picture.
 
 
+def is_printed(number: str) -> bool:
+    """A label such as "row 12" is the reader's own: it saw the two texts stand together."""
+    return " " not in number
+
+
 class Bitext(NamedTuple):
     name: str
     units: tuple[str, str]  # What each side's `first` and `last` count: "p." or "line".

@@ -170,7 +170,9 @@ class _Run:
         if self._examined:
             self._examined.note_vectors(found)
         if (blocks := find_blocks(ours, theirs, route.links))[0][-1]:
-            found.texts = texts._replace(blocks=confirmed(blocks, found.links, found.probabilities))
+            found.texts = texts._replace(
+                blocks=confirmed(blocks, found.links, found.probabilities, ours.firmness)
+            )
             found.forget()
         return found
 
@@ -225,7 +227,7 @@ class _Run:
             links = [
                 Link(range(i, i + a), range(j, j + b), probability) for (i, j, a, b), probability in chosen
             ]
-            trust = self._examined.trust if self._examined else 0
+            trust = self._examined.trust if self._examined else float(self._is_sure)
             yield with_whole_verses(found, likely[each.similarity], links, each.confidence, trust)
 
 

@@ -178,7 +178,7 @@ def _of_places(texts: Texts, shapes: Shapes, habits: Habits, odds: Mapping[str, 
     if texts.blocks[0][-1]:
         # Two editions may number their verses otherwise.
         reliable = np.clip(1.2 - 1.5 * habits.means["crossed_pins"], 0, 1)
-        yield "off_pins", reliable * shapes.off_pins
+        yield "off_pins", reliable * texts.ours.firmness * shapes.off_pins
         # A number that the other side lacks opens a verse too.
         over_numbers = shapes.inside(*(np.not_equal(side.opens_number, "") for side in texts[:2]))
         yield "over_pins", reliable * over_numbers

@@ -4,7 +4,7 @@ import numpy as np
 
 from parlata.align.monotonic.candidates import Candidates
 from parlata.align.monotonic.side import Side
-from parlata.sources.bitext import Sentence
+from parlata.sources.bitext import Sentence, is_printed
 
 # Log odds from which two texts are believed to match: for one sentence, and what is added as the log of their
 # length grows, since longer texts match here and there by chance.
@@ -48,15 +48,12 @@ def decoy(side: Side) -> Side:
     """
     opens = [False, *(sentence.opens_paragraph for sentence in side.sentences[:0:-1])]
     sentences = [
-        Sentence(sentence.text, place.first, place.last, opening, 0, sentence.verse, _printed(place.number))
-        for place, sentence, opening in zip(side.sentences, side.sentences[::-1], opens, strict=True)
+        Sentence(
+            x.text, place.first, place.last, opening, 0, x.verse, place.number * is_printed(place.number)
+        )
+        for place, x, opening in zip(side.sentences, side.sentences[::-1], opens, strict=True)
     ]
     return side.some(list(range(len(side)))[::-1], sentences)
-
-
-def _printed(number: str) -> str:
-    """A label such as "row 12" is not printed: it says that the reader saw two texts stand together."""
-    return "" if " " in number else number
 
 
 def beats_decoy(found: Candidates, decoyed: Candidates) -> bool:

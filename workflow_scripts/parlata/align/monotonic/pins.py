@@ -28,11 +28,11 @@ def find_blocks(ours: Side, theirs: Side, route: Array) -> tuple[Array, Array]:
     return pinned[0].cumsum(), pinned[1].cumsum()
 
 
-def confirmed(blocks: tuple[Array, Array], links: Array, likely: Array) -> tuple[Array, Array]:
+def confirmed(blocks: tuple[Array, Array], links: Array, likely: Array, firmness: int) -> tuple[Array, Array]:
     """Without the pins near which these links, found with no pins, show that the numbers disagree."""
     sure = links[likely > _SURE]
     ours, theirs = blocks[0][sure[:, 0]], blocks[1][sure[:, 1]]
     votes = np.bincount(ours, np.where(ours == theirs, 1.5, -1), blocks[0][-1] + 1)
-    kept = convolve1d(votes, np.ones(_NEIGHBOURS), mode="constant") > -_FEWEST_AGAINST
+    kept = convolve1d(votes, np.ones(_NEIGHBOURS), mode="constant") > -_FEWEST_AGAINST * firmness
     renumbered = np.r_[0, kept[1:].cumsum()]
     return renumbered[blocks[0]], renumbered[blocks[1]]

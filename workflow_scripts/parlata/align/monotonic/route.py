@@ -79,7 +79,7 @@ def _likeness(ours: Side, theirs: Side, lexicon: Lexicon, lefts: Array, width: i
             deviations = np.maximum(deviations, alike / (alike.std() + np.float32(1e-6)))
         # Some translations look no more alike than any two sentences, and others stand far out.
         odds = np.log(0.6 + 0.4 * np.exp(2 * deviations.clip(max=6) - 3))
-        odds[our_numbers[rows, None] == their_numbers[columns]] += _SAME_NUMBER
+        odds[our_numbers[rows, None] == their_numbers[columns]] += _SAME_NUMBER * ours.firmness
         odds[np.ix_(ours.opens_paragraph[rows], theirs.opens_paragraph[columns])] += _BOTH_OPEN * (
             1 - ours.opens_paragraph.mean()
         )

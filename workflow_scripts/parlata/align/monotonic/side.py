@@ -13,7 +13,7 @@ from scipy import sparse
 from parlata.align.encoder import Vectors
 from parlata.align.monotonic.word_vectors import unit
 from parlata.lexicon.spelling import letter_codes
-from parlata.sources.bitext import Sentence
+from parlata.sources.bitext import Sentence, is_printed
 from parlata.text.keys import folded
 from parlata.text.sentences import ends_sentence
 from parlata.text.words import split_tokens
@@ -33,6 +33,7 @@ _WORD = regex.compile(r"\d+|[\p{L}\p{M}]+|[?!(:%\"]")
 _NUMBER = regex.compile("[0-9]{1,9}")
 _PLAIN_MARKS = str.maketrans("«»“”„「」『』？؟！（：％", '"""""""""??!(:%')
 _ENDING = regex.compile(r"(?r)([^\s\"'’”»」』)\]])([\s\"'’”»」』)\]]*)$")
+_SEEN_TOGETHER = 3  # A table's row, or a turn, pins so many times as firmly as a printed number.
 
 
 class Words:
@@ -78,6 +79,7 @@ class Side:
             anyascii(number).rpartition(":")[2].partition("-")[0] if number != before else ""
             for before, number in pairwise(numbers)
         ]
+        self.firmness = 1 if all(map(is_printed, numbers)) else _SEEN_TOGETHER
 
     def __len__(self) -> int:
         return len(self.texts)

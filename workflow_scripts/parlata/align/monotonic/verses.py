@@ -11,6 +11,7 @@ from parlata.align.monotonic.side import Array, Side
 _SURE = 0.9
 _LEAST_EVIDENCE = 0.45  # For each word; chance gives 0.25. With less, links rest mostly on their position.
 _TRUSTED = 0.5  # An encoder that is trusted this far gives evidence of its own.
+_STOOD_TOGETHER = 0.5  # The least probability of a row or a turn that has unsure links, and no better guide.
 _LONGEST = 6  # Sentences a side.
 
 
@@ -49,7 +50,9 @@ def with_whole_verses(
         probability = min(starts[verse[0].start, verse[1].start], 1)
         weakest = min((link.probability for link in inside), default=0)
         straddling = [x for x in inside if not ({*x.ours} <= {*verse[0]} and {*x.theirs} <= {*verse[1]})]
-        if by_position:
+        if by_layout := ours.firmness > 1 and trust < _TRUSTED and 0 < weakest < _SURE:
+            probability = max(probability, _STOOD_TOGETHER)
+        if by_position or by_layout:
             doubted = all(link.probability < _SURE for link in straddling)
         else:
             probability = min(probability, ends[verse[0].stop, verse[1].stop])

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Sequence
 
 import numpy as np
+import regex
 
 from parlata.sources.sides.evidence import Evidence
 from parlata.sources.sides.naming import ENOUGH_TO_TELL, LEAST_SHARE, NEAR, Array, Fit, fits, labels
@@ -12,6 +13,7 @@ from parlata.sources.sides.third import in_third_language
 # Log odds a gram: less than close languages differ by, and more than they need to.
 _LEAST_CONTRAST, _CLEAR_CONTRAST = 0.04, 0.15
 _TEMPER = 1 / 8  # The identifier counts overlapping byte sequences, and so is surer than it should be.
+_ADDRESS = regex.compile(r"(?<!\S)(?:\S+(?:://|@)|www\.)\S+")  # It is spelled alike in any language.
 
 
 def sides(
@@ -29,6 +31,7 @@ def sides(
     """
     if not texts:
         return []
+    texts = [_ADDRESS.sub("", text) or text for text in texts]
     lengths = np.array(list(map(len, texts)))
     # The identifier may know a language by name, and not in this document's script or spelling.
     fitted = [
