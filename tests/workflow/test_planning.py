@@ -78,7 +78,8 @@ def test_each_rules_function_has_a_method_and_the_closest_one_holds():
 
 
 def test_no_stage_imports_a_later_one():
-    stages = ["text", "fetch", "sources", "align", "corpus", "models", "evaluate", "report", "wiring", "cli"]
+    stages = ["text", "fetch", "sources", "align", "corpus", "models", "evaluate", "report"]
+    stages += ["why", "wiring", "cli"]
     for index, stage in enumerate(stages):
         for path in (ROOT / "workflow_scripts/parlata" / stage).rglob("*.py"):
             imported = set(re.findall(r"^\s*from parlata\.(\w+)", path.read_text(), re.MULTILINE))
