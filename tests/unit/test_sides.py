@@ -50,3 +50,10 @@ def test_a_third_language_in_the_same_script_goes_to_neither_side_though_it_repe
     found = sides([*ours, *theirs, *third[:20], *refrains], ("deu", "eng"))
     assert found[:120] == [0] * 60 + [1] * 60
     assert found[120:].count(None) >= 32
+
+
+@pytest.mark.parametrize("sentences", [1, 2, 6])
+@pytest.mark.parametrize("step", [1, -1])
+def test_one_paragraph_and_its_translation_are_told_apart(sentences, step):
+    paragraphs = [" ".join(texts(code, PIECES)[:sentences]) for code in LANGUAGES]
+    assert sides(paragraphs[::step], LANGUAGES) == [0, 1][::step]

@@ -77,7 +77,7 @@ def _sharpest_division(evidence: Evidence, lengths: Array, fit: Fit | None) -> A
     """The one that best tells two large parts apart by their spelling. A text in one language has none."""
     leads = [fit.lead / lengths] if fit else []
     guesses = [*evidence.guesses(), *(lead > least for lead in leads for least in (0, np.median(lead)))]
-    best, sharpest = np.zeros(len(lengths), bool), 0.0
+    best, sharpest = _plainly_another(fit, lengths), 0.0
     for guess in {guess.tobytes(): guess for guess in guesses}.values():
         second = evidence.refined(guess, rounds=2)
         sizes = np.array([evidence.spellings.sizes[part].sum() for part in (~second, second)])
@@ -95,6 +95,12 @@ def _sharpest_division(evidence: Evidence, lengths: Array, fit: Fit | None) -> A
         if contrast > _LEAST_CONTRAST and sharpness > sharpest:
             best, sharpest = second, sharpness
     return best
+
+
+def _plainly_another(fit: Fit | None, lengths: Array) -> Array:
+    """In a leaflet, too little is said to learn two spellings from, and the identifier alone must do."""
+    other = (fit.rank >= NEAR) & (lengths >= ENOUGH_TO_TELL) if fit else np.zeros(len(lengths), bool)
+    return other & (lengths[other].sum() > lengths.sum() / 4)
 
 
 def _odds_from_one(fit: Fit | None, lengths: Array, second: Array) -> Array | float:
