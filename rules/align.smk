@@ -24,7 +24,7 @@ rule draft_alignment:
             megabytes=1500, minutes=10, megabytes_per_input_mb=200, minutes_per_input_mb=2, grouped=True
         ),
     params:
-        job=job("align.translations:draft_alignment"),
+        job=job("align.drafts:draft_alignment"),
         languages=plan.languages,
         thresholds=lambda w: plan.config(w).encoder.thresholds.plain(),
     script:

@@ -11,13 +11,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from parlata.align.cache import CachedEncoder
+from parlata.align.drafts import open_aligner
 from parlata.align.monotonic.aligner import Aligner
 from parlata.align.monotonic.encoding import PairEncoder
 from parlata.align.monotonic.lattice import Lattice
 from parlata.align.monotonic.states import StateCache
 from parlata.align.monotonic.word_vectors import WordVectors, unit
 from parlata.align.scale import Scale
-from parlata.align.translations import open_aligner
 from parlata.config.encoder import Thresholds
 from parlata.io.files import read_lines
 from parlata.sources.bitext import Sentence

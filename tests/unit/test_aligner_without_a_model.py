@@ -6,15 +6,17 @@ from pathlib import Path
 import pytest
 
 import invented
+from parlata.align.drafts import draft_alignment, others_lexicon
+from parlata.align.link import read_links
 from parlata.align.monotonic.aligner import Aligner
 from parlata.align.monotonic.word_vectors import WordVectors
-from parlata.align.translations import others_lexicon
+from parlata.align.translations import align_translations
 from parlata.config.encoder import Thresholds
 from parlata.io.notes import Notes
-from parlata.io.tables import write_pairs
+from parlata.io.tables import read_pairs, write_pairs
 from parlata.lexicon.learning import learn_lexicon, word_pairs
 from parlata.lexicon.lexicon import Lexicon
-from parlata.sources.bitext import Sentence
+from parlata.sources.bitext import Bitext, Sentence, write_bitexts
 from parlata.sources.formats import odt
 from parlata.sources.running_text import bilingual_sentences
 from support import shared
@@ -154,3 +156,20 @@ def test_turns_hold_behind_a_preface_and_between_rubrics():
     assert len(links) >= 13
     assert all(ours[x.ours.start].number == theirs[x.theirs.start].number != "" for x in links)
     assert not [x for x in ours if "http" in x.text or "@" in x.text]
+
+
+def test_a_draft_that_leaves_no_doubt_is_the_alignment(tmp_path):
+    ours = [pair.text for pair in invented.pairs(150, vocabulary=400)]
+    pairs = [(text, text.replace("u", "o")) for text in ours]
+    hard = document(150)[0]
+    easy = tuple([Sentence(pair[side], "", "") for pair in pairs] for side in (0, 1))
+    files = {name: tmp_path / name for name in ("sentences", "encoder", "finished")}
+    given = {**files, "languages": invented.LANGUAGES, "thresholds": Thresholds()}
+    for sides, is_finished in ((hard, False), (easy, True)):
+        write_bitexts(files["sentences"], [Bitext("book", ("line", "line"), sides)])
+        draft_alignment(**given, draft=tmp_path / "draft")
+        assert bool(read_links(files["finished"])) == is_finished
+    Notes().write(tmp_path / "reading")
+    others = {name: tmp_path / name for name in ("reading", "scale", "cache", "links", "mono", "notes")}
+    align_translations(**given, **others, threads=1)  # There is no encoder for it to open.
+    assert [pair.texts for pair in read_pairs(others["links"])] == pairs

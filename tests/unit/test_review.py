@@ -12,7 +12,7 @@ import invented
 from invented import LANGUAGES
 from parlata import ROOT
 from parlata.align.gold import Gold
-from parlata.align.monotonic.candidates import Link
+from parlata.align.link import Link
 from parlata.config.filters import CURATED
 from parlata.config.people import Review
 from parlata.corpus.clean import clean_pairs

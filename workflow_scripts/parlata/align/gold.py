@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rapidfuzz.distance import Indel
 
-from parlata.align.monotonic.candidates import Link
+from parlata.align.link import Link
 from parlata.config.texts import Layout
 from parlata.io.notes import Notes
 from parlata.io.tables import Languages

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib.figure import Figure
 
+from parlata.align.drafts import open_aligner, others_lexicon
 from parlata.align.gold import PART, Gold, Part
 from parlata.align.monotonic.side import Array
 from parlata.align.scale import Scale
-from parlata.align.translations import open_aligner, others_lexicon
 from parlata.config.encoder import Thresholds
 from parlata.errors import ParlataError
 from parlata.io.files import read_json, write_json

@@ -7,12 +7,12 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from parlata.align.drafts import open_aligner
 from parlata.align.fitting.likelihood import Lesson, fit
 from parlata.align.fitting.training_set import Source, training_set
 from parlata.align.monotonic.aligner import Aligner
 from parlata.align.monotonic.candidates import Candidates
 from parlata.align.monotonic.weights import BAND, FITTED, MATCH, PLAUSIBLE, STATES, VECTORS, Weights
-from parlata.align.translations import open_aligner
 from parlata.config.encoder import Thresholds
 from parlata.io.files import write_json
 

@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from parlata.align.encoder import Vectors
+from parlata.align.link import Link
 from parlata.align.monotonic.affinity import Affinity
-from parlata.align.monotonic.candidates import Candidates, Link, adapt
+from parlata.align.monotonic.candidates import Candidates, adapt
 from parlata.align.monotonic.encoding import ExaminedEncoder, PairEncoder
 from parlata.align.monotonic.features import USUAL, Habits, Texts
 from parlata.align.monotonic.matching import beats_decoy, decoy, is_sure, least_odds, needs_decoy

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
@@ -23,12 +22,6 @@ _LINKS_AT_ONCE = 100_000  # Bounds memory.
 _MOST_COUNTED = 300_000  # Links that habits are measured on. In a hard book, millions are a little likely.
 _PLAUSIBLE = 1e-5  # The probability from which a link is read closely.
 _HOPELESS = -10  # A score that no link on a likely path has.
-
-
-class Link(NamedTuple):
-    ours: range
-    theirs: range
-    probability: float
 
 
 class Candidates:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from parlata.align.monotonic.candidates import Link
+from parlata.align.link import Link, linked
 from parlata.align.monotonic.side import Side
 
 SHORTEST_MOVED = 4  # Links in a row, before a passage is believed to stand in another place.
@@ -15,11 +15,6 @@ class LeftOver(NamedTuple):
 
     def sides(self) -> list[Side]:
         return [whole.some(places) for whole, places in zip(self.whole, self.places, strict=True)]
-
-
-def linked(links: Sequence[Link]) -> tuple[set[int], set[int]]:
-    """The sentences of each side that are in these links."""
-    return {i for link in links for i in link.ours}, {j for link in links for j in link.theirs}
 
 
 def left_over(sides: Sequence[Side], links: Sequence[Link]) -> LeftOver:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from parlata.align.monotonic.candidates import Candidates, Link
+from parlata.align.link import Link
+from parlata.align.monotonic.candidates import Candidates
 from parlata.align.monotonic.side import Array, Side
 
 _SURE = 0.9
