@@ -1,4 +1,4 @@
-# Recipes that every config can name under `models`. What each is for: docs/recipes.md. Keys: config/README.md.
+# Recipes that every config can name under `models`. See docs/models.md and docs/recipes.md. Keys: config/README.md.
 
 # The baseline that a network must beat, and the best model for a few hundred pairs.
 phrases: {phrases: {}}

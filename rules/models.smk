@@ -152,6 +152,7 @@ rule finish_model:
     """training.json and the card, README.md; a network for transformers and in ctranslate2/; phrases/."""
     input:
         phrases=models.phrases,
+        valid=models.choice_tables,
         vocabulary=models.vocabulary,
         stages=expand("{{results}}/{{lang}}/training/stages/{step}", step=models.stages),
         located=models.located,

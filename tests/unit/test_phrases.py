@@ -9,15 +9,19 @@ import pytest
 import invented
 from parlata import ROOT
 from parlata.errors import ParlataError
-from parlata.io.files import read_json
+from parlata.io.files import read_json, write_json
+from parlata.io.tables import Pair, write_pairs
+from parlata.models.card import without_phrases
 from parlata.models.decoder import Decoder
 from parlata.models.phrases.learning import learn
+from parlata.models.phrases.linking import linked_pairs
 from parlata.models.phrases.model import PhraseModel
 from parlata.models.phrases.ngrams import END, FIRST_TOKEN, START, kneser_ney, prefix_tree, step
 from parlata.models.phrases.ranking import FEATURES
 from parlata.models.phrases.search import NOTHING, Lattice, best_paths
 from parlata.models.phrases.table import LinkedPair, PhraseTable
 from parlata.models.phrases.tokens import detokenise, tokenise
+from parlata.models.systems import choose_systems
 
 STORED = ROOT / "tests/stored/model-format-3"
 FORTH = invented.LANGUAGES
@@ -133,6 +137,29 @@ def test_known_words_are_translated_and_unseen_ones_respelled_in_both_directions
     assert translated(related, invented.TRANSLATIONS[3], FORTH[::-1]) == invented.WORDS[3]
 
 
+def test_equal_words_are_linked_in_their_order():
+    source, target = map(tokenise, ("lu cani e lu gattu e lu lupu", "il cane e il gatto e il lupo"))
+    assert linked_pairs([(source, target), ([], ["x"])])[0].links == [(place, place) for place in range(8)]
+
+
+def test_an_auxiliary_comes_and_goes_with_a_verb_that_was_never_seen():
+    rng = random.Random(0)
+    *stems, unseen = [word + "t" for word in invented.WORDS[100:700] if len(word) == 6]
+    nouns = rng.choices(invented.WORDS[:10], k=len(stems))
+    model = learn(
+        {FORTH: [(f"{x} {stem}au", f"{x} ha {stem}ato") for x, stem in zip(nouns, stems, strict=True)]}
+    )
+    assert translated(model, f"{unseen}au") == f"ha {unseen}ato"
+    assert translated(model, f"ha {unseen}ato", FORTH[::-1]) == f"{unseen}au"
+
+
+def test_marks_are_kept_and_a_sentences_capital_is_not():
+    pairs = [("“mela”", "pomo"), ("mela;", "pomo."), ("Noi cridìamu.", "Credevamo."), ("si cridìamu", "se")]
+    model = learn({FORTH: pairs})
+    assert translated(model, "“mela”;") == '"pomo";'
+    assert translated(model, "mela cridìamu").islower()
+
+
 def test_any_text_has_a_translation_that_keeps_its_numbers(related):
     rng = random.Random(0)
     pieces = [*invented.WORDS[:5], "Zoë", "x" * 80, "ß", "İ", "27", "(", "'", "’", "中文", ".", " ", " ", " "]
@@ -150,16 +177,15 @@ def test_a_network_settles_the_doubts_of_each_part():
 
         def scorer(sources, targets, liked=liked):
             assert {*sources} == {"Mela 27,", "mela"}
-            return [[0 if target in liked else -50] for target in targets]
+            return [[0 if target in liked else -5] * 10 for target in targets]
 
         assert model.translate_with(scorer, [["Mela 27,", "mela"]], FORTH, 4) == [" ".join(liked)]
 
 
 def test_a_network_with_no_say_leaves_the_translation_as_it_is_however_it_is_cut(related):
     rng = random.Random(0)
-    model = replace(
-        related, weights=related.weights | {"ranking": dict.fromkeys(FEATURES, 0) | {"phrases": 1}}
-    )
+    ranking = related.weights["ranking"] | {"features": {name: [name == "phrases"] for name in FEATURES}}
+    model = replace(related, weights=related.weights | {"ranking": ranking})
     for _ in range(30):
         words = invented.sentence(
             rng.choices([*invented.WORDS[:60], "(l'ala),"], k=rng.randint(2, 30))
@@ -203,8 +229,25 @@ def test_a_real_network_picks_the_right_word_where_phrases_alone_are_in_doubt(tm
     learn({FORTH: [(source, right), (source, wrong)]}).write(folder / "phrases", {})
     decoder = Decoder(folder, threads=1)
     assert decoder.translate([f"<i>{source}</i> 👍", ""], FORTH, 4) == [f"<i>{right}</i> 👍", ""]
-    decoder.phrases.weights["ranking"]["network"] *= -1
+    for name in ("network", "clipped"):
+        decoder.phrases.weights["ranking"]["features"][name][0] *= -1
     assert decoder.translate([source], FORTH, 4) != [right]
+
+
+def test_the_validation_set_chooses_between_the_network_and_the_phrases(tmp_path):
+    folder = shutil.copytree(ROOT / "tests/stored/model-format-1", tmp_path / "model")
+    source, right, other = "Ribi lamura narole.", "Zukizo vugozovu tifako.", "Tifako zukizo vugozovu."
+    learn({FORTH: [(source, other), *zip(source[:-1].split(), other[:-1].split(), strict=True)]}).write(
+        folder / "phrases", {}
+    )
+    record = read_json(folder / "training.json")
+    for wanted in (right, other):
+        write_pairs(tmp_path / "valid.tsv", FORTH, [Pair(source, wanted)])
+        systems = choose_systems(folder, [tmp_path / "valid.tsv"])
+        assert (systems["uno-duo"]["chosen"] == "network") == (wanted == right)
+        write_json(folder / "training.json", record | {"systems": systems})
+        assert Decoder(folder, threads=1).translate([source], FORTH, 4) == [wanted]
+    assert "validation chrF falls from 100.0 to" in without_phrases(record | {"systems": systems})
 
 
 def test_a_cut_file_is_refused_by_its_folders_name(tmp_path):

@@ -107,7 +107,8 @@ class Recipe(Settings):
     """Stages, each continuing from the best weights of the one before. A pretrained base needs none."""
     phrases: Phrases | None = None
     """From scratch only. With no stages, the model is phrase-based and has no network. With stages, phrases
-    are learned from their `parallel` data too, and the network ranks their translations.
+    are learned from their `parallel` data too, and the network ranks their translations, unless the
+    validation set shows one of the two to be better alone.
     """
     spelling: Literal["raw", "std", "full", "tokenized"] | None = None
     """The spelling that the model reads and writes. By default, what each language's pack says."""

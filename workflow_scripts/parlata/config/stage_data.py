@@ -89,7 +89,10 @@ class BackTranslation(Directed):
     by: Name
     """The recipe whose model translates."""
     scored_by: Name | None = None
-    """The recipe whose model scores the real sentence given the synthetic one. By default, `by`."""
+    """The recipe whose model scores the real sentence given the synthetic one. By default, `by`.
+    This forward score is the negative log-probability per token, so lower is better. For phrases alone it is
+    the share of letters in which their translation differs.
+    """
     limit: int | None = Field(None, ge=1)
     """Translate a fixed random sample of this many sentences in each direction."""
     beam: int = Field(4, ge=1)

@@ -71,13 +71,10 @@ _NO_PHRASES = (
     f"**`{PHRASES}/` is left out.** Its phrases are pieces of the training text, and not all of that text is "
     "known to be free to pass on. "
 )
-_NETWORK_ALONE = (
-    "This folder translates with the network alone, which is likely to be clearly worse than "
-    "the whole model that is judged below."
-)
 _WITH_PHRASES = (
-    f"`parlata translate` has the network rank the translations of the phrases in `{PHRASES}/`, and the "
-    "scores are of that. The network alone, as transformers runs it, scores lower."
+    f"The folder also has phrases, in `{PHRASES}/`. `parlata translate` uses them alone, the network alone, "
+    "or both, in which case the network ranks their translations. The validation set chose, and the scores "
+    "are of its choice. transformers runs the network alone."
 )
 _SCORE_COLUMNS = ("model", "test_set", "direction", "space", "metric", "score", "low", "high", "signature")
 _DATA_COLUMNS = ("type", "direction", "source", "weight", "pairs", "too_long", "over_limit")
@@ -107,7 +104,7 @@ def write_card(folder: Path, record: dict[str, Any], judged: Judged | None = Non
     if is_trial and stages:
         verdict = ["**It comes from a trial run, whose training was cut short.**", *verdict]
     if phrases and not (folder / PHRASES).exists():
-        verdict = [_NO_PHRASES + (_NETWORK_ALONE if stages else "This folder cannot translate."), *verdict]
+        verdict = [_NO_PHRASES + without_phrases(record), *verdict]
     recipe = record["recipe"]
     if not record["parameters"]:
         recipe = {key: recipe[key] for key in ("phrases", "spelling")}
@@ -132,6 +129,19 @@ def write_card(folder: Path, record: dict[str, Any], judged: Judged | None = Non
         recipe=yaml.safe_dump(recipe, sort_keys=False),
     )
     write_lines(folder / "README.md", [card])
+
+
+def without_phrases(record: dict[str, Any]) -> str:
+    """What a folder loses with its phrases."""
+    if not record["parameters"]:
+        return "It cannot translate."
+    losses = [
+        f"from {own['chrF'][own['chosen']]} to {own['chrF']['network']} for {name}"
+        for name, own in record.get("systems", {}).items()
+        if own["chosen"] != "network"
+    ]
+    fall = f", so it is not the model that was scored: its validation chrF falls {', and '.join(losses)}"
+    return f"It translates with the network alone{fall if losses else ''}."
 
 
 def _use(folder: Path, record: dict[str, Any]) -> Iterator[str]:
@@ -161,6 +171,10 @@ def _use(folder: Path, record: dict[str, Any]) -> Iterator[str]:
         yield _NO_WORDS
     if (folder / PHRASES).exists():
         yield _WITH_PHRASES
+    if systems := record.get("systems"):
+        rows = ([name, own["lines"], *own["chrF"].values(), own["chosen"]] for name, own in systems.items())
+        columns = (f"chrF, {system}" for system in next(iter(systems.values()))["chrF"])
+        yield table(("direction", "validation lines", *columns, "chosen"), rows)
 
 
 def _phrases(learned: dict[str, Any]) -> str:

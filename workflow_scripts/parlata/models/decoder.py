@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from parlata.models.phrases.model import PhraseModel
 
 log = logging.getLogger(__name__)
+SYSTEMS = ("both", "phrases", "network")  # With both, the network ranks the phrases' translations.
 _RANKED_AT_ONCE = 200  # Sentences. Each has dozens of guesses to hold.
 
 
@@ -46,6 +47,9 @@ class Decoder:
         self._spelling, self._is_pretrained = record.get("spelling", {}), bool(record.get("base"))
         self.network = _network(folder, threads) if has_network else None
         self.phrases = _phrase_model(folder / PHRASES) if has_phrases else None
+        self.systems = {
+            name: own["chosen"] for name, own in record.get("systems", {}).items()
+        }  # By direction.
 
     def translate(self, lines: Sequence[str], direction: Languages, beam: int) -> list[str]:
         """One line for each line, with its addresses, numbers, tags and the like unchanged."""
@@ -107,11 +111,13 @@ class Decoder:
         return [tidy(join_sentences(islice(translated, len(line)))) for line in sentences]
 
     def _translate_sentences(self, sentences: list[str], direction: Languages, beam: int) -> list[str]:
-        if not self.network:
+        has_phrases = self.phrases and direction in self.phrases.proposers
+        system = self.systems.get("-".join(direction), "both") if has_phrases else "network"
+        if not self.network or system == "phrases":
             assert self.phrases
             return self.phrases.translate(progress(sentences, "Translating"), direction, beam)
         parts = [list(self.network.parts(sentence, direction)) for sentence in sentences]
-        if self.phrases and direction in self.phrases.proposers:
+        if self.phrases and system == "both":
             scorer = partial(self.network.log_ps, direction=direction)
             starts = progress(range(0, len(parts), _RANKED_AT_ONCE), "Translating")
             chunks = (parts[start : start + _RANKED_AT_ONCE] for start in starts)

@@ -7,6 +7,7 @@ from typing import Any
 from parlata.io.files import read_json, write_json
 from parlata.models.card import write_card
 from parlata.models.phrases import PHRASES, PHRASES_RECORD
+from parlata.models.systems import choose_systems
 from parlata.models.vocabulary import RECORD
 
 FORMAT = 3
@@ -20,6 +21,7 @@ def finish_model(
     vocabulary: Path | None = None,
     located: Path | None = None,
     phrases: Path | None = None,
+    valid: list[Path] | None = None,
 ) -> None:
     record: dict[str, Any] = {"format": FORMAT, "name": name, "recipe": recipe}
     if vocabulary:
@@ -33,4 +35,7 @@ def finish_model(
             record |= {"base": None, "parameters": 0, "stages": [learned], "spelling": learned["spelling"]}
             record["tokens"] = {code: code for code in learned["spelling"]}
     write_json(folder / RECORD, record)
+    if vocabulary and phrases and valid:
+        record["systems"] = choose_systems(folder, valid)
+        write_json(folder / RECORD, record)
     write_card(folder, record)

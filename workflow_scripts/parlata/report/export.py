@@ -1,6 +1,5 @@
 """A model to share, whose card has the report's verdict, its scores and its sources' licences."""
 
-import os
 import shutil
 from collections.abc import Iterator
 from dataclasses import replace
@@ -13,7 +12,9 @@ from parlata.io.files import read_json, write_json
 from parlata.io.markdown import escaped
 from parlata.io.notes import Notes
 from parlata.io.tables import read_header, read_table, write_table
-from parlata.models.card import Judged, write_card
+from parlata.models.card import Judged, without_phrases, write_card
+from parlata.models.phrases import PHRASES
+from parlata.models.store.versions import link_or_copy
 from parlata.models.vocabulary import RECORD
 from parlata.models.withheld import withheld_files
 from parlata.report.findings import about_scores
@@ -38,13 +39,14 @@ def export_model(
     permitted = Permissions.read(permissions)
     withheld = withheld_files(model, permitted, tables, mono)
     left_out = shutil.ignore_patterns(".*", "README.md", RECORD, *withheld)
-    shutil.copytree(model, folder, ignore=left_out, copy_function=os.link)
+    shutil.copytree(model, folder, ignore=left_out, copy_function=link_or_copy)
     record = read_json(model / RECORD) | {"beam": beam}
     write_json(folder / RECORD, record)
 
     name = record["name"]
     if withheld:
-        tell(f"The export of {name} lacks {' and '.join(withheld)}, which would give withheld text away.")
+        lacks = f"The export of {name} lacks {' and '.join(withheld)}, which would give withheld text away."
+        tell(f"{lacks} {without_phrases(record)}" if PHRASES in withheld else lacks)
     for table in (scores, comparisons):  # So that a server can say how good the model is.
         header, shared = read_header(table), (BASELINE, name)
         rows = (row for row in read_table(table) if {row["model"], row.get("against", name)} <= {*shared})

@@ -92,6 +92,12 @@ def validation_tables(w: Wildcards) -> list[str]:
     return [table.path for table in model(w).validation_tables(stage(w))]
 
 
+def choice_tables(w: Wildcards) -> list[str]:
+    """The validation sets that choose between a model's network and its phrases, if it has both."""
+    stages = model(w).recipe.stages if model(w).phrases_step else []
+    return sorted({table.path for one in stages for table in model(w).validation_tables(one)})
+
+
 def entries(tables: list[Table]) -> list[dict[str, Any]]:
     return [{"data": table.data.plain(), "direction": table.direction} for table in tables]
 

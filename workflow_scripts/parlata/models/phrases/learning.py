@@ -11,13 +11,14 @@ from parlata.lexicon.parts import romanised
 from parlata.models.phrases.language import LanguageModel
 from parlata.models.phrases.linking import linked_pairs
 from parlata.models.phrases.model import PhraseModel
-from parlata.models.phrases.options import Proposer
+from parlata.models.phrases.options import LONGEST_PATTERN, Proposer
 from parlata.models.phrases.respelling import Respeller
 from parlata.models.phrases.table import LinkedPair, PhraseTable
-from parlata.models.phrases.tokens import is_word, tokenise
+from parlata.models.phrases.tokens import first_word, is_word, tokenise
 from parlata.runtime.progress import progress
 
 WEIGHTS = ROOT / "resources/phrase_weights.json"
+_RARE = 3
 _COGNATE = 0.5  # The share of their letters that two linked words have alike.
 
 
@@ -37,13 +38,28 @@ def learn(
     for pair, own in progress(tokenised.items(), "Learning phrases"):
         ours, theirs = (languages[code] for code in pair)
         linked = linked_pairs([(ours.truecased(one), theirs.truecased(other)) for one, other in own])
-        forward, backward = PhraseTable.both_ways(linked)
+        for one in linked:
+            _lower_first_words(one, ours, theirs)
+        tables = PhraseTable.both_ways(linked)
+        slots = [
+            LinkedPair([*map(ours.slot, x.source)], [*map(theirs.slot, x.target)], x.links) for x in linked
+        ]
+        patterns = PhraseTable.both_ways(slots, LONGEST_PATTERN)
         cognates = _cognates(linked)
-        proposers[pair] = Proposer(ours, theirs, forward, Respeller.learn(cognates))
+        proposers[pair] = Proposer(ours, theirs, tables[0], patterns[0], Respeller.learn(cognates))
         proposers[pair[::-1]] = Proposer(
-            theirs, ours, backward, Respeller.learn([one[::-1] for one in cognates])
+            theirs, ours, tables[1], patterns[1], Respeller.learn([one[::-1] for one in cognates])
         )
     return PhraseModel(proposers, read_json(WEIGHTS))
+
+
+def _lower_first_words(pair: LinkedPair, ours: LanguageModel, theirs: LanguageModel) -> None:
+    """A rare word at the start of a sentence is no name if what it is linked to is none."""
+    for side, language in ((pair, ours), (pair.reversed(), theirs)):
+        place = first_word(side.source)
+        for i, j in side.links:
+            if i == place and side.target[j].islower() and language.counts.get(side.source[i], 0) < _RARE:
+                side.source[i] = side.source[i].lower()
 
 
 def _cognates(pairs: Sequence[LinkedPair]) -> list[tuple[str, str]]:

@@ -14,11 +14,11 @@ from parlata.lexicon.spelling import Array
 from parlata.models.phrases import PHRASES_RECORD
 from parlata.models.phrases.language import ORDERS, LanguageModel
 from parlata.models.phrases.options import Proposer
-from parlata.models.phrases.ranking import Scorer, chosen, scored_stretches
+from parlata.models.phrases.ranking import Scorer, chosen, rankings
 from parlata.models.phrases.respelling import Respeller
 from parlata.models.phrases.table import PhraseTable
-from parlata.models.phrases.tokens import tokenise
-from parlata.models.phrases.translator import Translator
+from parlata.models.phrases.tokens import detokenise, tokenise
+from parlata.models.phrases.translator import Translator, Weights, written
 
 WIDER = 4  # Than the beam that is asked for: a hypothesis costs far less than a network's.
 
@@ -26,7 +26,7 @@ WIDER = 4  # Than the beam that is asked for: a hypothesis costs far less than a
 @dataclass
 class PhraseModel:
     proposers: dict[Languages, Proposer]
-    weights: Mapping[str, Mapping[str, float]]  # Those of the "search", and of a network's "ranking".
+    weights: Mapping[str, Mapping[str, Any]]  # Those of the "search", and of a network's "ranking".
     _translators: dict[Languages, Translator] = field(default_factory=dict)
 
     @property
@@ -40,20 +40,23 @@ class PhraseModel:
                 f"The model has no phrases for {'-'.join(direction)}. It was made for {known}."
             )
         if direction not in self._translators:
-            self._translators[direction] = Translator(self.proposers[direction], self.weights["search"])
+            self._translators[direction] = Translator(
+                self.proposers[direction], Weights.of_record(self.weights["search"])
+            )
         return self._translators[direction]
 
     def translate(self, sentences: Iterable[str], direction: Languages, beam: int) -> list[str]:
         translator = self.translator(direction)
         lattices = map(translator.sentence, map(tokenise, sentences))
-        return [translator.guesses(one, WIDER * beam).texts[0] for one in lattices]
+        return [detokenise(written(one, translator.best(one, WIDER * beam))) for one in lattices]
 
     def translate_with(
         self, scorer: Scorer, sentences: Sequence[Sequence[str]], direction: Languages, beam: int
     ) -> list[str]:
         """With a network's `scorer`. Each sentence is given in parts that are short enough for it."""
-        scored = scored_stretches(self.translator(direction), sentences, WIDER * beam, scorer)
-        return [chosen(stretches, self.weights["ranking"]) for stretches in scored]
+        scored = rankings(self.translator(direction), sentences, WIDER * beam, scorer)
+        weights = Weights.of_record(self.weights["ranking"])
+        return [chosen(stretches, weights) for stretches in scored]
 
     def write(self, folder: Path, about: dict[str, Any]) -> None:
         """`about` is how it was made."""
@@ -61,18 +64,19 @@ class PhraseModel:
         for code, own in self.languages.items():
             ngrams = dict(zip(ORDERS, own.ngrams, strict=True))
             _save(
-                folder / f"{code}.npz", words=[*own.counts], counts=np.array([*own.counts.values()]), **ngrams
+                folder / f"{code}.npz",
+                words=[*own.counts],
+                counts=np.array([*own.counts.values()]),
+                paradigms=own.paradigms,
+                **ngrams,
             )
         for direction, proposer in self.proposers.items():
-            table, respeller = proposer.table, proposer.respeller
             _save(
                 folder / f"{'-'.join(direction)}.npz",
-                sources=[*table.rows],
-                bounds=table.bounds,
-                targets=table.targets,
-                figures=table.figures,
-                graphones=respeller.graphones,
-                graphone_model=respeller.ngrams,
+                graphones=proposer.respeller.graphones,
+                graphone_model=proposer.respeller.ngrams,
+                **_table_parts(proposer.table, "phrase"),
+                **_table_parts(proposer.patterns, "pattern"),
             )
         write_json(
             folder / PHRASES_RECORD, about | {"directions": [*self.proposers], "weights": self.weights}
@@ -85,17 +89,29 @@ class PhraseModel:
         for code in {code for direction in record["directions"] for code in direction}:
             own = _load(folder / f"{code}.npz")
             counts = dict(zip(own["words"], own["counts"].tolist(), strict=True))
-            languages[code] = LanguageModel(code, counts, tuple(own[name] for name in ORDERS))
+            languages[code] = LanguageModel(
+                code, counts, tuple(own[name] for name in ORDERS), own["paradigms"]
+            )
         for source, target in record["directions"]:
             own = _load(folder / f"{source}-{target}.npz")
-            rows = {phrase: row for row, phrase in enumerate(own["sources"])}
             proposers[source, target] = Proposer(
                 languages[source],
                 languages[target],
-                PhraseTable(rows, own["bounds"], own["targets"], own["figures"]),
+                _table(own, "phrase"),
+                _table(own, "pattern"),
                 Respeller(own["graphones"], own["graphone_model"]),
             )
         return cls(proposers, record["weights"])
+
+
+def _table_parts(table: PhraseTable, name: str) -> dict[str, Any]:
+    parts = [*table.rows], *table[1:]
+    return {f"{name}_{part}": own for part, own in zip(PhraseTable._fields, parts, strict=True)}
+
+
+def _table(stored: dict[str, Any], name: str) -> PhraseTable:
+    sources, *rest = (stored[f"{name}_{part}"] for part in PhraseTable._fields)
+    return PhraseTable({phrase: row for row, phrase in enumerate(sources)}, *rest)
 
 
 def _save(path: Path, **parts: Array | list[str]) -> None:

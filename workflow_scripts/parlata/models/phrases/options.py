@@ -1,187 +1,137 @@
 """The translations that a phrase may have, each with the features by which it is weighed."""
 
 import math
-import re
-from collections import defaultdict
-from dataclasses import dataclass
-from functools import cached_property
-from unicodedata import combining, normalize
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
 
-from rapidfuzz import fuzz, process
-from rapidfuzz.distance import LCSseq, Prefix
+from rapidfuzz.distance import LCSseq
 
 from parlata.lexicon.parts import romanised
-from parlata.models.phrases.language import RAREST, LanguageModel
+from parlata.models.phrases.language import ORDERS, RAREST, SLOT, LanguageModel
+from parlata.models.phrases.ngrams import step
 from parlata.models.phrases.respelling import Respeller
-from parlata.models.phrases.table import Entry, PhraseTable
-from parlata.models.phrases.tokens import capitalised, is_word, words_in
-from parlata.text.keys import folded
+from parlata.models.phrases.table import PhraseTable
+from parlata.models.phrases.tokens import ending, fixed_parts, is_word, unaccented, words_in
+from parlata.models.phrases.words import COMMON, Features, Options, WordGuesser, of_entry
 
-Features = dict[str, float]
-Options = dict[str, Features]  # By the target phrase.
-
-_COMMON = 20  # A word that was seen so often is left to the table.
-_RARE = 4
-_LONGEST_WORD = 30
-_SHORTEST_ANALOGY = 5  # Letters. Shorter words look alike by chance.
-_DIGITS = re.compile(r"\d+")
-_DOUBLED = re.compile(r"(.)\1+")
+LONGEST_PATTERN = 2
+_WORDS_REMEMBERED = 10_000
+_OF_TOKENS = ("marks", "frequency", "unseen", "common", *(f"{name}_alone" for name in ORDERS))
+_INFLECTED = 4  # So many of a word's options are given other endings.
 
 
-@dataclass
 class Proposer:
-    """For one direction."""
+    """For one direction.
 
-    source: LanguageModel
-    target: LanguageModel
-    table: PhraseTable
-    respeller: Respeller
+    `patterns` is a table in which all but the commonest words are reduced to their endings. It knows how
+    endings correspond, and where one language has an auxiliary or an article and the other has none.
+    """
 
-    def usual_form(self, token: str) -> str:
-        """A known word in place of an unknown one that differs from it only in its accents."""
-        if token in self.source.counts or not token.islower():
-            return token
-        return self._by_plain.get(_plain(token), token)
+    def __init__(
+        self,
+        source: LanguageModel,
+        target: LanguageModel,
+        table: PhraseTable,
+        patterns: PhraseTable,
+        respeller: Respeller,
+    ) -> None:
+        self.source, self.target, self.table = source, target, table
+        self.patterns, self.respeller = patterns, respeller
+        self.words = WordGuesser(source, target, table, respeller)
+        self._of_word = lru_cache(_WORDS_REMEMBERED)(self.words.options)
+        self._of_token = lru_cache(_WORDS_REMEMBERED)(self._token_features)
 
     def options(self, phrase: str) -> Options:
         """A single token always has one."""
-        numbers = _DIGITS.findall(phrase)
-        options: Options = defaultdict(dict, {one.target: _of_entry(one) for one in self._entries(phrase)})
-        if " " in phrase:
-            for features in options.values():
-                features |= {"phrase": 1, "phrase_words": phrase.count(" ")}
-        elif numbers:
-            options.setdefault(phrase, {"in_table": 1})
+        tokens = words_in(phrase)
+        if len(tokens) > 1:
+            options = {entry.target: of_entry(entry) for entry in self.table.faithful(phrase)}
         else:
-            self._add_guesses(phrase, options)
-        for entry in self.table.entries(phrase):
-            if not entry.target and entry.together >= _COMMON and phrase == phrase.lower() and not numbers:
-                options[""] = {"dropped": 1, "dropped_log_p": math.log(entry.together / entry.source_count)}
+            options = {target: dict(own) for target, own in self._of_word(phrase).items()}
+            options |= self._dropped(phrase)
+        if len(tokens) <= LONGEST_PATTERN:
+            for target, of_word, of_pattern in self._by_pattern(tokens):
+                options[target] = of_pattern | options.get(target, of_word | {"by_pattern": 1})
         letters = romanised(phrase)
+        of_source = {
+            "option": 1,
+            "phrase": len(tokens) > 1,
+            "phrase_words": len(tokens) - 1,
+            "source_letters": len(letters) / 5,
+            "source_capital": not phrase.islower() and bool(letters),
+            "has_word_list": self.target.has_word_list,
+        }
         for target, features in options.items():
-            features |= self._of_target(target)
-            features["shared_letters"] = LCSseq.similarity(letters, romanised(target)) / 5
+            features |= of_source | self._of_target(target)
+            features["shared_letters"] = shared = LCSseq.similarity(letters, romanised(target)) / 5
+            features["likeness"] = shared / max(of_source["source_letters"], features["letters"], 0.2)
+            features["added_tokens"] = max(0, features["tokens"] - len(tokens))
+            features["new_capital"] = phrase.islower() and target != target.lower()
         return options
 
-    def _entries(self, phrase: str) -> list[Entry]:
-        """Those that keep its numbers and do not drop it."""
-        numbers = _DIGITS.findall(phrase)
-        return [
-            one for one in self.table.entries(phrase) if one.target and _DIGITS.findall(one.target) == numbers
-        ]
+    def _dropped(self, token: str) -> Options:
+        entry = next((one for one in self.table.entries(token) if not one.target), None)
+        if not entry or entry.together < COMMON or token != token.lower() or fixed_parts(token):
+            return {}
+        return {"": {"dropped": 1, "dropped_log_p": math.log(entry.together / entry.source_count)}}
 
-    def _add_guesses(self, token: str, options: Options) -> None:
-        word = token.lower()
-        recased = str if token == word else str.upper if token[1:].isupper() else capitalised
-        if token != word:
-            for entry in self._entries(self.usual_form(word))[:4]:
-                options.setdefault(recased(entry.target), _of_entry(entry) | {"recased": 1})
-        seen = max((math.exp(one.get("source_count", 0)) for one in options.values()), default=0)
-        if is_word(token) and len(word) <= _LONGEST_WORD and seen < _COMMON:
-            spellings = self._spellings(word)
-            best = max(spellings.values(), default=0)
-            for spelled, log_p in spellings.items():
-                own = options[token if spelled == word else recased(spelled)]
-                if own:
-                    own["confirmed"] = math.exp((log_p - best) / 3)
-                else:
-                    own |= {"respelled": 1, "spelling_gap": log_p - best}
-                    own["spelling_fit"] = log_p / (len(word) + 1)
-            if seen < _RARE and len(word) >= _SHORTEST_ANALOGY:
-                for target, features in self._by_analogy(word, spellings).items():
-                    own = options[recased(target)]
-                    own |= {"analogy_confirms": _trust(features)} if own else features
-        if not options or token != word:
-            options.setdefault(token, {"copied": 1})
-        if token != word:
-            options[token]["same_name"] = 1
-        for target, features in options.items():
-            if "in_table" not in features:
-                frequency = self.target.frequencies.get(target.lower(), 0)
-                features["guess_despite_table"] = math.log1p(seen)
-                features["guess_frequency"] = math.log1p(frequency / RAREST) / 5
-                features["guess_accents"] = sum(map(bool, map(combining, normalize("NFD", target))))
-                features["guess_unlisted"] = not frequency
-
-    def _spellings(self, word: str) -> dict[str, float]:
-        """The likeliest of all, and then the likeliest that are words."""
-        free, listed = (self.respeller.spellings(word, self.target.word_tree, weight) for weight in (0, 0.4))
-        words = [one for one in listed.items() if one[0] in self.target.frequencies]
-        return dict([*free.items()][:3] + words[:8])
-
-    def _by_analogy(self, word: str, spellings: dict[str, float]) -> Options:
-        """Translations of words that look like this one, as they are and with its ending."""
-        found: Options = {}
-        own = next(iter(spellings), word)
-        for _, likeness, other in process.extract(
-            _skeleton(word), self._skeletons, scorer=fuzz.ratio, limit=4, score_cutoff=75
-        ):
-            if other == word:
+    def _by_pattern(self, tokens: list[str]) -> Iterator[tuple[str, Features, Features]]:
+        """Targets for a phrase with one uncommon word, with that word's features and the pattern's."""
+        slots = list(map(self.source.slot, tokens))
+        words = [token for token, slot in zip(tokens, slots, strict=True) if slot != token]
+        if len(words) != 1:
+            return
+        ways = (self.patterns.faithful(" ".join(one)) for one in (slots, map(_unaccented_slot, slots)))
+        for entry in max(ways, key=lambda entries: entries[0].source_count if entries else 0):
+            wanted = [token for token in words_in(entry.target) if token.startswith(SLOT)]
+            share = entry.together / (entry.source_count + 1)
+            is_plain = len(tokens) == 1 and " " not in entry.target
+            if len(wanted) != 1 or not (is_plain or (entry.together > 1 and share > 0.02)):
                 continue
-            theirs = next(iter(self.respeller.spellings(other, self.target.word_tree, 0)), other)
-            ending = _endings(theirs, own)
-            for entry in self._entries(other)[:3]:
-                p = entry.together / (entry.source_count + 1)
-                features = {
-                    "analogy": 1,
-                    "analogy_distance": (100 - likeness) / 10,
-                    "analogy_log_p": math.log(p),
-                }
-                if ending and entry.target.endswith(ending[0]) and entry.target != ending[0]:
-                    inflected = entry.target.removesuffix(ending[0]) + ending[1]
-                    found.setdefault(inflected, features | {"analogy_inflected": 1})
-                found.setdefault(entry.target, features | {"analogy_variant": not ending})
-        return found
+            pattern = {"pattern": 1, "pattern_share": share**0.5, "pattern_count": math.log(entry.together)}
+            pattern["pattern_backward"] = math.log(entry.together / entry.target_count)
+            pattern["pattern_in_order"] = entry.in_order
+            forms = self._forms(words[0], wanted[0].removeprefix(SLOT), may_inflect=entry.together > 1)
+            for form, features in islice(forms, None if is_plain else 2):
+                yield entry.target.replace(wanted[0], form), features, pattern
+
+    def _forms(self, word: str, wanted: str, may_inflect: bool) -> Iterator[tuple[str, Features]]:
+        """The word's translations that have this ending, or can be given it."""
+        options = self._of_word(word)
+        for rank, (target, features) in enumerate(options.items()):
+            if ending(target) == wanted and is_word(target):
+                yield target, features
+            elif may_inflect and rank < _INFLECTED and is_word(target):
+                stem = len(target) - len(ending(target))
+                forms = [target[:size] + wanted for size in (stem, stem - 1, stem - 2, stem + 2) if size >= 3]
+                listed = (form for form in forms if form in self.target.frequencies)
+                form = next(listed, forms[0] if forms and not rank and not self.target.has_word_list else "")
+                if form and form not in options:
+                    change = len(target) - LCSseq.similarity(target, form)
+                    yield form, features | self.words.of_guess(form) | {"inflected": 1, "inflection": change}
 
     def _of_target(self, target: str) -> Features:
-        tokens = words_in(target.lower())
-        frequencies = [self.target.frequencies.get(token, 0) for token in tokens if is_word(token)]
-        return {
-            "tokens": len(tokens),
-            "marks": sum(not token[0].isalnum() for token in tokens),
-            "letters": len(target) / 5,
-            "frequency": sum(math.log(one + RAREST) for one in frequencies) / 5,
-            "unseen": sum(not self.target.numbers(token)[0] for token in tokens),
-        }
+        rows = list(map(self._of_token, words_in(target)))
+        sums = dict(zip(_OF_TOKENS, map(sum, zip(*rows, strict=True)), strict=False))
+        return sums | {"tokens": len(rows), "letters": len(target) / 5}
 
-    @cached_property
-    def _by_plain(self) -> dict[str, str]:
-        return {_plain(token): token for token in reversed(self.source.counts) if token.islower()}
-
-    @cached_property
-    def _skeletons(self) -> dict[str, str]:
-        words = (word for word in self.source.counts if word.islower() and word in self.table.rows)
-        return {word: _skeleton(word) for word in words if is_word(word)}
-
-
-def _of_entry(entry: Entry) -> Features:
-    return {
-        "in_table": 1,
-        "count": math.log(entry.together),
-        "source_count": math.log(entry.source_count),
-        "target_count": math.log(entry.target_count),
-        "rarity": 1 / entry.together,
-        "share": entry.together / (entry.source_count + 1),
-        "lexical": entry.forward,
-        "lexical_backward": entry.backward,
-    }
+    def _token_features(self, token: str) -> tuple[float, ...]:
+        """Those that _OF_TOKENS names."""
+        frequency = (
+            math.log(self.target.frequencies.get(token.lower(), 0) + RAREST) / 5 if is_word(token) else 0
+        )
+        numbers = self.target.numbers(token)
+        # With these the weights can tell what the context adds to an n-gram model's score.
+        alone = (step(nodes, 0, x)[1] / 5 for nodes, x in zip(self.target.ngrams, numbers, strict=True))
+        return (
+            not token[0].isalnum(),
+            frequency,
+            not numbers[0],
+            token.lower() in self.target.commonest,
+            *alone,
+        )
 
 
-def _trust(analogy: Features) -> float:
-    return math.exp(analogy["analogy_log_p"]) * (1 - analogy["analogy_distance"] / 3)
-
-
-def _plain(token: str) -> str:
-    """An accent on the last letter is kept: it often marks another form."""
-    return folded(token[:-1]) + token[-1]
-
-
-def _skeleton(word: str) -> str:
-    return _DOUBLED.sub(r"\1", romanised(word))
-
-
-def _endings(word: str, other: str) -> tuple[str, str] | None:
-    """What each has after their common stem, if they differ only in their endings."""
-    stem = Prefix.similarity(word, other)
-    is_inflection = word != other and stem >= max(3, len(word) - 3, len(other) - 4)
-    return (word[stem:], other[stem:]) if is_inflection else None
+def _unaccented_slot(slot: str) -> str:
+    return SLOT + unaccented(slot[1:]) if slot.startswith(SLOT) else slot

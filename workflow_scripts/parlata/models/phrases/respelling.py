@@ -15,6 +15,7 @@ from numba import njit
 from parlata.lexicon.spelling import Array
 from parlata.models.phrases.ngrams import END, FIRST_TOKEN, UNKNOWN, kneser_ney
 from parlata.models.phrases.search import NOTHING, Lattice, best_paths
+from parlata.models.phrases.tokens import unaccented
 
 _MOST_LETTERS = 3  # For one of the source's.
 _MOST_GRAPHONES = 24  # For one letter.
@@ -30,16 +31,16 @@ class Respeller:
 
     @classmethod
     def learn(cls, cognates: Sequence[tuple[str, str]]) -> Self:
-        words = _graphones(cognates)
+        words = _graphones(dict.fromkeys((unaccented(word), other) for word, other in cognates))
         graphones = [one for one, _ in Counter(one for word in words for one in word).most_common()]
         numbers = {one: number for number, one in enumerate(graphones, FIRST_TOKEN)}
         return cls(graphones, kneser_ney([[numbers[one] for one in word] for word in words] or [[]], _ORDER))
 
     def spellings(self, word: str, listed: Array, weight: float) -> dict[str, float]:
         """The best first, each with its log-probability. `listed` is a prefix tree, which has that weight."""
-        choices = [self._choices.get(letter) or _choice([(UNKNOWN, letter)]) for letter in word]
+        choices = [self._choices.get(letter) or _choice([(UNKNOWN, letter)]) for letter in unaccented(word)]
         letters = [one for own, _ in choices for one in own]
-        starts = np.repeat(np.arange(len(word) + 1), [*(len(own) for own, _ in choices), 1])
+        starts = np.repeat(np.arange(len(choices) + 1), [*(len(own) for own, _ in choices), 1])
         lattice = Lattice(starts, starts + 1, np.concatenate([*(tokens for _, tokens in choices), _WORD_END]))
         paths = best_paths(
             lattice, np.zeros(len(starts)), (self.ngrams, listed), np.array([1.0, weight]), _BEAM

@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from parlata.lexicon.spelling import Array
+from parlata.models.phrases.tokens import fixed_parts
 
 LONGEST_PHRASE = 5
 _MOST_TRANSLATIONS = 16
@@ -32,6 +33,7 @@ class Entry(NamedTuple):
     # Koehn's lexical weights, as logarithms: the target's words given the source's, and the reverse.
     forward: float
     backward: float
+    in_order: float  # The share of its edges at which the neighbouring words are linked to each other.
 
 
 class PhraseTable(NamedTuple):
@@ -50,20 +52,26 @@ class PhraseTable(NamedTuple):
         figures = self.figures[own].tolist()
         return [Entry(target, *its) for target, its in zip(self.targets[own], figures, strict=True)]
 
+    def faithful(self, source: str) -> list[Entry]:
+        """Those that keep its numbers and marks, and do not drop it."""
+        fixed = fixed_parts(source)
+        return [one for one in self.entries(source) if one.target and fixed_parts(one.target) == fixed]
+
     @classmethod
-    def both_ways(cls, pairs: Sequence[LinkedPair]) -> tuple[Self, Self]:
+    def both_ways(cls, pairs: Sequence[LinkedPair], longest: int = LONGEST_PHRASE) -> tuple[Self, Self]:
         numbers: tuple[dict[str, int], dict[str, int]] = {}, {}
-        found = np.fromiter(_occurrences(pairs, *numbers), np.dtype((float, 4)))
+        found = np.fromiter(_occurrences(pairs, longest, *numbers), np.dtype((float, 5)))
         keys = found[:, 0].astype(np.int64) * len(numbers[1]) + found[:, 1].astype(np.int64)
         keys, entry, together = np.unique(keys, return_inverse=True, return_counts=True)
         lexical = np.full((len(keys), 2), -np.inf)
-        np.maximum.at(lexical, entry, found[:, 2:])
+        np.maximum.at(lexical, entry, found[:, 2:4])
+        in_order = np.bincount(entry, found[:, 4]) / together
         ours, theirs = np.divmod(keys, len(numbers[1]))
         counts = [np.bincount(side, together)[side] for side in (ours, theirs)]
-        figures = np.column_stack([together, *counts, lexical]).astype(np.float32)
+        figures = np.column_stack([together, *counts, lexical, in_order]).astype(np.float32)
         return (
             cls._pruned(numbers[0], ours, [*numbers[1]], theirs, figures),
-            cls._pruned(numbers[1], theirs, [*numbers[0]], ours, figures[:, [0, 2, 1, 4, 3]]),
+            cls._pruned(numbers[1], theirs, [*numbers[0]], ours, figures[:, [0, 2, 1, 4, 3, 5]]),
         )
 
     @classmethod
@@ -78,8 +86,8 @@ class PhraseTable(NamedTuple):
 
 
 def _occurrences(
-    pairs: Sequence[LinkedPair], sources: dict[str, int], targets: dict[str, int]
-) -> Iterator[tuple[int, int, float, float]]:
+    pairs: Sequence[LinkedPair], longest: int, sources: dict[str, int], targets: dict[str, int]
+) -> Iterator[tuple[int, int, float, float, float]]:
     """Each pair of phrases, numbered as they come, with its lexical weights.
 
     A word with no link is also paired with the empty phrase.
@@ -88,16 +96,18 @@ def _occurrences(
     for pair, forward, backward in zip(pairs, *weights, strict=True):
         for place in {*range(len(pair.source))} - {i for i, _ in pair.links}:
             alone = sources.setdefault(pair.source[place], len(sources))
-            yield alone, targets.setdefault("", len(targets)), 0, 0
+            yield alone, targets.setdefault("", len(targets)), 0, 0, 0
         for place in {*range(len(pair.target))} - {j for _, j in pair.links}:
             alone = targets.setdefault(pair.target[place], len(targets))
-            yield sources.setdefault("", len(sources)), alone, 0, 0
-        for start, end, target_start, target_end in _spans(pair):
+            yield sources.setdefault("", len(sources)), alone, 0, 0, 0
+        anchors = {*pair.links, (-1, -1), (len(pair.source), len(pair.target))}
+        for start, end, target_start, target_end in _spans(pair, longest):
             yield (
                 sources.setdefault(" ".join(pair.source[start:end]), len(sources)),
                 targets.setdefault(" ".join(pair.target[target_start:target_end]), len(targets)),
                 forward[target_end] - forward[target_start],
                 backward[end] - backward[start],
+                (((start - 1, target_start - 1) in anchors) + ((end, target_end) in anchors)) / 2,
             )
 
 
@@ -120,7 +130,7 @@ def _word_weights(pairs: Sequence[LinkedPair]) -> Iterator[list[float]]:
         yield list(accumulate(map(math.log, shares), initial=0))
 
 
-def _spans(pair: LinkedPair) -> Iterator[tuple[int, int, int, int]]:
+def _spans(pair: LinkedPair, longest: int) -> Iterator[tuple[int, int, int, int]]:
     """A phrase may take in one word with no link at each end."""
     across: list[list[int]] = [[] for _ in pair.source]
     back: list[list[int]] = [[] for _ in pair.target]
@@ -131,10 +141,10 @@ def _spans(pair: LinkedPair) -> Iterator[tuple[int, int, int, int]]:
         if not any(across[start : start + 2]):
             continue
         low, high = len(back), 0
-        for end in range(start + 1, min(start + LONGEST_PHRASE, len(across)) + 1):
+        for end in range(start + 1, min(start + longest, len(across)) + 1):
             for j in across[end - 1]:
                 low, high = min(low, j), max(high, j + 1)
-            if high - low > LONGEST_PHRASE:
+            if high - low > longest:
                 break
             if not any(across[max(start, end - 2) : end]) or not all(
                 start <= i < end for own in back[low:high] for i in own
@@ -142,5 +152,5 @@ def _spans(pair: LinkedPair) -> Iterator[tuple[int, int, int, int]]:
                 continue
             for left in (low, low - 1) if low and not back[low - 1] else (low,):
                 for right in (high, high + 1) if high < len(back) and not back[high] else (high,):
-                    if right - left <= LONGEST_PHRASE:
+                    if right - left <= longest:
                         yield start, end, left, right

@@ -1,9 +1,12 @@
 """Cut text into words and marks, and join them again with the spaces where they were."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import regex
 
+from parlata.lexicon.parts import romanised
+from parlata.text.keys import folded
 from parlata.text.words import UNSPACED, split_tokens
 
 GLUE = "\x1f"  # On the side of a token where no space parts it from its neighbour. Tidy text has none.
@@ -12,12 +15,15 @@ _WORD = r"[\p{L}\p{M}][\p{L}\p{M}\u00ad\u200c\u200d]*"
 _TOKEN = regex.compile(rf"({_WORD}'(?=[\p{{L}}\d]))|({_WORD})|\d+|\S")
 _NO_SPACE = regex.compile(rf"{GLUE} {GLUE}?| ?{GLUE}|(?<=[{UNSPACED}]) (?=[{UNSPACED}])")
 _IS_WORD = regex.compile(_WORD)
+_STRAIGHT = str.maketrans("‘’“”", "''\"\"")  # Corpora mix the shapes, which would split every count.
+_FIXED = regex.compile(rf"\d+|{GLUE}?[^\p{{L}}\p{{M}}\d\u00ad\u200c\u200d {GLUE},'-]{GLUE}?")
+_DOUBLED = regex.compile(r"(.)\1+")
 
 
 def tokenise(text: str) -> list[str]:
     """Words never carry glue, so that each is the same token wherever it stands."""
     tokens = []
-    for chunk in split_tokens(text.replace("’", "'")):
+    for chunk in split_tokens(text.translate(_STRAIGHT)):
         if chunk.isalpha():
             tokens.append(chunk)
             continue
@@ -58,3 +64,30 @@ def first_word(tokens: Sequence[str]) -> int | None:
     """Its place, unless a number comes before it."""
     place = next((place for place, token in enumerate(tokens) if token.strip(GLUE)[0].isalnum()), None)
     return place if place is not None and tokens[place][0].isalpha() else None
+
+
+@lru_cache(maxsize=1 << 17)
+def skeleton(word: str) -> str:
+    """In Latin letters, none of them doubled: what is left when spellings disagree."""
+    return _DOUBLED.sub(r"\1", romanised(word))
+
+
+def unaccented(word: str) -> str:
+    """An accent on the last letter is kept: it often marks another form."""
+    return folded(word[:-1]) + word[-1:]
+
+
+def is_vowel(letter: str) -> bool:
+    return romanised(letter).endswith(tuple("aeiou"))
+
+
+@lru_cache(maxsize=1 << 17)
+def ending(word: str) -> str:
+    """From its last vowel but one, if that is near the end; otherwise its last two letters."""
+    vowels = [size for size in range(1, min(len(word), 6)) if is_vowel(word[-size])]
+    return word[-(vowels[1] if len(vowels) > 1 else 2) :]
+
+
+def fixed_parts(phrase: str) -> list[str]:
+    """Its numbers and marks, but for commas, hyphens and apostrophes, which languages use differently."""
+    return _FIXED.findall(phrase)

@@ -1,8 +1,9 @@
 """Translate sentences of one direction by the best path through their phrases' options."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from itertools import pairwise
+from typing import Any, NamedTuple
 from zlib import crc32
 
 import numpy as np
@@ -10,12 +11,32 @@ import numpy as np
 from parlata.lexicon.spelling import Array
 from parlata.models.phrases.language import ORDERS
 from parlata.models.phrases.ngrams import END
-from parlata.models.phrases.options import Options, Proposer
+from parlata.models.phrases.options import LONGEST_PATTERN, Proposer
 from parlata.models.phrases.search import NOTHING, Lattice, Paths, best_paths
 from parlata.models.phrases.table import LONGEST_PHRASE
-from parlata.models.phrases.tokens import capitalised, detokenise, first_word, words_in
+from parlata.models.phrases.tokens import capitalised, first_word, words_in
+from parlata.models.phrases.words import Options
 
 _PHRASES_REMEMBERED = 20_000
+_CONTEXT = 4  # Phrases of the best path that the language models see on either side of a stretch.
+
+
+class Weights(NamedTuple):
+    """An option's score is linear in its features, plus the output of one layer of rectified units."""
+
+    features: list[str]
+    inputs: Array  # Features by units. The first unit is the linear one.
+    outputs: Array  # Of the others.
+    models: Array  # Of the n-gram models.
+
+    @classmethod
+    def of_record(cls, record: Mapping[str, Any]) -> "Weights":
+        inputs = record["features"]
+        return cls([*inputs], *map(np.array, ([*inputs.values()], record["outputs"], record["models"])))
+
+    def scores(self, features: Array) -> Array:
+        units = features @ self.inputs
+        return units[:, 0] + units[:, 1:].clip(0) @ self.outputs
 
 
 class Arcs(NamedTuple):
@@ -32,30 +53,32 @@ class Sentence(NamedTuple):
     is_capitalised: bool
 
 
-class Guesses(NamedTuple):
-    """The best first."""
+class Stretch(NamedTuple):
+    """The best ways to translate some tokens, with the rest of the sentence held at its best."""
 
-    texts: list[str]
-    features: Array
+    start: int
+    end: int
+    paths: Paths
 
 
 class Translator:
-    def __init__(self, proposer: Proposer, weights: Mapping[str, float]) -> None:
-        self._proposer = proposer
-        self.features = [*(name for name in weights if name not in ORDERS), *ORDERS]
-        self.weights = np.array([weights[name] for name in self.features])
-        self._columns = {name: column for column, name in enumerate(self.features)}
+    def __init__(self, proposer: Proposer, weights: Weights) -> None:
+        self._proposer, self.weights = proposer, weights
+        self._columns = {name: column for column, name in enumerate(weights.features)}
         self._arcs_of = lru_cache(_PHRASES_REMEMBERED)(lambda phrase: self._arcs(proposer.options(phrase)))
+        self._numbers = lru_cache(_PHRASES_REMEMBERED)(
+            lambda token: (*proposer.target.numbers(token), crc32(token.encode()) >> 1)
+        )
         self._end = self._arcs({"": {}})
         self._end.tokens[0, :, 0] = END
 
     def sentence(self, given: list[str]) -> Sentence:
-        tokens = [*map(self._proposer.usual_form, self._proposer.source.truecased(given))]
+        tokens = [*map(self._proposer.words.usual_form, self._proposer.source.truecased(given))]
         spans, arcs = [], []
         for end in range(1, len(tokens) + 1):
             for start in reversed(range(max(0, end - LONGEST_PHRASE), end)):
                 phrase = " ".join(tokens[start:end])
-                if start == end - 1 or phrase in self._proposer.table.rows:
+                if end - start <= LONGEST_PATTERN or phrase in self._proposer.table.rows:
                     spans.append((start, end))
                     arcs.append(self._arcs_of(phrase))
         spans.append((len(tokens), len(tokens) + 1))
@@ -63,30 +86,45 @@ class Translator:
         joined = Arcs([one for own in targets for one in own], *map(np.concatenate, arrays))
         starts, ends = (np.repeat(side, list(map(len, targets))) for side in zip(*spans, strict=True))
         place = first_word(given)
+        # A capital says less at the start of a sentence, and more beside another.
+        capitals = np.array([False, *(token[0].isupper() for token in tokens), False, False])
+        joined.features[:, self._columns["opens"]] = starts == place
+        joined.features[:, self._columns["beside_capital"]] = capitals[starts] | capitals[ends + 1]
         is_capitalised = place is not None and not given[place][0].islower()
         return Sentence(joined, Lattice(starts, ends, joined.tokens), is_capitalised)
 
-    def guesses(self, sentence: Sentence, width: int) -> Guesses:
-        paths = self.paths(sentence.lattice, self.arc_scores(sentence), width)
-        features = [sentence.arcs.features[arcs].sum(axis=0) for arcs in paths.arcs]
-        texts = [detokenise(written(sentence, arcs)) for arcs in paths.arcs]
-        return Guesses(texts, np.hstack([features, paths.log_ps]))
+    def best(self, sentence: Sentence, width: int) -> list[int]:
+        return self._paths(sentence.lattice, self.weights.scores(sentence.arcs.features), width).arcs[0]
 
-    def arc_scores(self, sentence: Sentence) -> Array:
-        return sentence.arcs.features @ self.weights[: -len(ORDERS)]
+    def stretches(self, sentence: Sentence, cuts: Iterable[int], width: int) -> Iterator[Stretch]:
+        """`cuts` go from 0 to the number of tokens. Each moves on to the end of the phrase that it is in."""
+        starts, ends, tokens = sentence.lattice
+        scores = self.weights.scores(sentence.arcs.features)
+        best = self._paths(sentence.lattice, scores, width).arcs[0]
+        places = [0, *ends[best].tolist()]
+        for first, last in pairwise(dict.fromkeys(np.searchsorted(places, list(cuts)).tolist())):
+            start, end = places[first], places[last]
+            ending = np.arange(*np.searchsorted(ends, [start, end], "right"))
+            before, after = best[max(0, first - _CONTEXT) : first], best[last : last + _CONTEXT]
+            arcs = np.array([*before, *ending[starts[ending] >= start].tolist(), *after])
+            offset = starts[arcs].min()
+            window = Lattice(starts[arcs] - offset, ends[arcs] - offset, tokens[arcs])
+            paths = self._paths(window, scores[arcs], width)
+            own = [arcs[path[len(before) : len(path) - len(after)]].tolist() for path in paths.arcs]
+            yield Stretch(start, end, paths._replace(arcs=own))
 
-    def paths(self, lattice: Lattice, scores: Array, width: int) -> Paths:
-        return best_paths(lattice, scores, self._proposer.target.ngrams, self.weights[-len(ORDERS) :], width)
+    def _paths(self, lattice: Lattice, scores: Array, width: int) -> Paths:
+        return best_paths(lattice, scores, self._proposer.target.ngrams, self.weights.models, width)
 
     def _arcs(self, options: Options) -> Arcs:
-        features = np.zeros((len(options), len(self.features) - len(ORDERS)), np.float32)
+        features = np.zeros((len(options), len(self._columns)), np.float32)
         tokens = np.full((len(options), len(ORDERS) + 1, LONGEST_PHRASE), NOTHING, np.int32)
         for row, (target, own) in enumerate(options.items()):
             for name, value in own.items():
                 if name in self._columns:  # A stored model has no weight for a later release's feature.
                     features[row, self._columns[name]] = value
             for place, token in enumerate(words_in(target)):
-                tokens[row, :, place] = *self._proposer.target.numbers(token), crc32(token.encode()) >> 1
+                tokens[row, :, place] = self._numbers(token)
         return Arcs(list(options), features, tokens)
 
 

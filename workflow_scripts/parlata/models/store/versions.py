@@ -75,7 +75,7 @@ class Shelf:
         is_new = not kept.folder.exists()
         if is_new:
             with written_aside(kept.folder) as aside:
-                shutil.copytree(model, aside, ignore=shutil.ignore_patterns(".*"), copy_function=_link)
+                shutil.copytree(model, aside, ignore=shutil.ignore_patterns(".*"), copy_function=link_or_copy)
                 trained = datetime.fromtimestamp(finished).astimezone().isoformat()
                 write_json(aside / _ABOUT, {"format": FORMAT, "trained": trained})
         elif finished > _modified(kept.folder / RECORD):
@@ -132,18 +132,20 @@ def trained_models(results: Path) -> dict[str, Version]:
 def restore_model(choice: Path, folder: Path) -> None:
     """`choice` is the file in the store that names the restored version."""
     version = choice.with_name(choice.read_text().strip())
-    shutil.copytree(version, folder, ignore=shutil.ignore_patterns(_ABOUT, _SCORES), copy_function=_link)
+    shutil.copytree(
+        version, folder, ignore=shutil.ignore_patterns(_ABOUT, _SCORES), copy_function=link_or_copy
+    )
 
 
 def _refresh(model: Path, kept: Path) -> None:
     """The same weights were finished again, perhaps with other settings for decoding."""
     with written_aside(kept) as aside:
-        shutil.copytree(model, aside, ignore=shutil.ignore_patterns(".*"), copy_function=_link)
+        shutil.copytree(model, aside, ignore=shutil.ignore_patterns(".*"), copy_function=link_or_copy)
         for own in filter(Path.exists, (kept / _ABOUT, kept / _SCORES)):
             shutil.copyfile(own, aside / own.name)
 
 
-def _link(source: str, destination: str) -> None:
+def link_or_copy(source: str, destination: str) -> None:
     """A large model takes its room once, if the store is on the same disk."""
     try:
         os.link(source, destination)
