@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from parlata.io.files import read_lines, short_digest
-from parlata.io.tables import read_table
+from parlata.io.tables import read_table, write_table
 from parlata.text.keys import folded
 from support import shared
 
@@ -15,6 +15,22 @@ class Corpus(NamedTuple):
     train: list[tuple[str, str]]
     tuned_on: list[tuple[str, str]]
     unseen: list[tuple[str, str]]
+
+    def config(self, folder, models, test_sets=("tuned_on", "unseen")):
+        """Of a project in `folder`, where its tables are written."""
+        code, partner = self.languages
+        files = {part: {"partner": partner, "path": f"{part}.tsv"} for part in ("train", *test_sets)}
+        for part, file in files.items():
+            write_table(folder / file["path"], self.languages, getattr(self, part))
+        sources = {"pairs": {"type": "parallel", **files.pop("train")}}
+        return {"languages": {code: {"sources": sources, "test_sets": files, "models": models}}}
+
+
+def chrf_rows(table):
+    """Of scores.tsv or comparisons.tsv, each with its test set and direction as its `task`."""
+    for row in read_table(table):
+        if (row["metric"], row["space"], row["references"], row["subset"]) == ("chrF", "raw", "all", "all"):
+            yield row | {"task": f"{row['test_set']} {row['direction']}"}
 
 
 def seed(partner):

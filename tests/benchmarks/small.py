@@ -11,24 +11,15 @@ import shutil
 import time
 from statistics import mean
 
-from benchmarks._corpora import CORPORA
-from parlata.io.tables import read_table, write_table
+from benchmarks._corpora import CORPORA, chrf_rows
 from support import workflow
 
 
 def run(scratch, arguments):
     name, *recipes = arguments or ["sicilian"]
     corpus, recipes = CORPORA[name](), recipes or ["phrases", "small"]
-    code, partner = corpus.languages
-    files = {part: {"partner": partner, "path": f"{part}.tsv"} for part in corpus._fields[1:]}
-    for part, file in files.items():
-        write_table(scratch / file["path"], corpus.languages, getattr(corpus, part))
-    entry = {
-        "sources": {name: {"type": "parallel", **files.pop("train")}},
-        "test_sets": files,
-        "models": recipes,
-    }
-    workflow(scratch, "corpus", config={"languages": {code: entry}})
+    code = corpus.languages[0]
+    workflow(scratch, "corpus", config=corpus.config(scratch, recipes))
 
     minutes = {"copy": 0}
     for recipe in recipes:
@@ -39,14 +30,24 @@ def run(scratch, arguments):
     workflow(scratch, f"results/{code}/scores.tsv")
 
     scores = {system: {} for system in minutes}
-    for row in read_table(scratch / f"results/{code}/scores.tsv"):
-        if (row["metric"], row["space"], row["references"], row["subset"]) == ("chrF", "raw", "all", "all"):
-            scores[row["model"]][f"{row['test_set']} {row['direction']}"] = float(row["score"])
-    print(f"{'chrF':28}", *(f"{system:>9}" for system in scores))
+    for row in chrf_rows(scratch / f"results/{code}/scores.tsv"):
+        scores[row["model"]][row["task"]] = float(row["score"])
+    leads = {
+        row["task"]: f"{row['difference']} ({row['low']} to {row['high']}), p = {row['p']}"
+        for row in chrf_rows(scratch / f"results/{code}/comparisons.tsv")
+        if [row["against"], row["model"]] == [*scores][-2:]
+    }
+    print(f"{'chrF':28}", *(f"{system:>9}" for system in scores), "  the last less the one before")
     for task in scores["copy"]:
-        print(f"{task:28}", *(f"{own[task]:9.1f}" for own in scores.values()))
+        print(f"{task:28}", *(f"{own[task]:9.1f}" for own in scores.values()), " ", leads[task])
     print(f"{'minutes':28}", *(f"{own:9.1f}" for own in minutes.values()))
     *_, before, last = (
         mean(own[task] for task in own if task.startswith("unseen")) for own in scores.values()
     )
-    return {"corpus": name, "chrF": scores, "minutes": minutes, "ratio": round(last / before, 3)}
+    return {
+        "corpus": name,
+        "chrF": scores,
+        "paired": leads,
+        "minutes": minutes,
+        "ratio": round(last / before, 3),
+    }
