@@ -12,7 +12,7 @@ from parlata.models.decoder import SYSTEMS, Decoder
 
 log = logging.getLogger(__name__)
 _LINES, _BEAM = 150, 4
-_MARGIN = 0.5  # Of chrF. On so few lines, a smaller lead over the two together is chance.
+_CHANCE = 6  # Over the root of the lines, the lead in chrF that one part alone needs: 0.5 on 150 lines.
 
 
 def choose_systems(model: Path, tables: list[Path]) -> dict[str, Any]:
@@ -30,7 +30,8 @@ def choose_systems(model: Path, tables: list[Path]) -> dict[str, Any]:
                 decoder.systems[name] = system
                 outputs = decoder.translate(sources, direction, _BEAM)
                 scores[system] = round(CHRF().corpus_score(outputs, [references]).score, 1)
-            chosen = max(scores, key=lambda system: scores[system] + _MARGIN * (system == "both"))
+            judged = scores | {"both": scores["both"] + _CHANCE / len(pairs) ** 0.5}
+            chosen = max(judged, key=judged.__getitem__)
             found[name] = {"chosen": chosen, "lines": len(pairs), "chrF": scores}
             log.info("%s: %s", name, found[name])
     return found
