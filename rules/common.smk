@@ -22,7 +22,7 @@ from parlata.wiring import targets
 from parlata.wiring.packs import packs, spelling_packs, splitting_packs
 from parlata.wiring.plan import fingerprint, pair, plan
 
-restart_if_path_needs_quotes(workflow.workdir_init)
+restart_if_path_needs_quotes()
 
 try:
     # Only then, because Snakemake would merge the user's languages with the shipped ones.

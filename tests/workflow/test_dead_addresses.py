@@ -1,12 +1,13 @@
 """Downloads that fail, against a server on the loopback address."""
 
 import json
+import subprocess
 
 import dumps
 import invented
 import toy_jobs
 from server import NO_NETWORK, serving
-from support import workflow
+from support import PARLATA, command, workflow
 
 SPLIT = "results/uno/corpus/uno-duo/split.json"
 
@@ -40,6 +41,17 @@ def test_an_optional_source_is_left_out_until_its_address_works(tmp_path):
         "The frozen sets were drawn without the optional source 'web'. "
         "To draw new sets, set split.version to 2."
     ]
+
+
+def test_planning_again_keeps_a_relative_directory_and_retries_are_not_shown(tmp_path):
+    with serving() as server:
+        server.faults["/web.tsv"] = [(500, {})]
+        web = {"type": "parallel", "partner": "duo", "url": f"{server.url}/web.tsv", "optional": True}
+        config = {"languages": {"uno": {"sources": {"web": web}}}}
+        given = command(tmp_path, "fetch", f"--directory={tmp_path.name}", config=config, program=PARLATA)
+        said = subprocess.run(given, cwd=tmp_path.parent, capture_output=True, text=True, check=True).stderr
+    assert len(server.asked("/web.tsv")) == 2 and not (tmp_path / tmp_path.name).exists()
+    assert "is left out" in said and "waiting" not in said
 
 
 def test_every_kind_of_optional_download_may_fail_and_a_required_one_is_named(tmp_path):

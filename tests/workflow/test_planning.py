@@ -92,9 +92,8 @@ def test_jobs_run_from_a_checkout_with_a_space_in_its_path(tmp_path):
     config = {"languages": {"fur": {"sources": {"text": {"type": "monolingual", "path": "text.txt"}}}}}
     _, *arguments = command(tmp_path, "results/fur/sources/text/mono.jsonl", config=config)
     environment = os.environ | {"XDG_CACHE_HOME": str(tmp_path / "cache")}
-    subprocess.run(
-        [tmp_path / "my env/bin/python", "-m", "snakemake", *arguments], check=True, env=environment
-    )
+    again = [tmp_path / "my env/bin/python", "-m", "snakemake", *arguments, f"--directory={tmp_path.name}"]
+    subprocess.run(again, check=True, env=environment, cwd=tmp_path.parent)
     assert "Bon dì." in (tmp_path / "results/fur/sources/text/mono.jsonl").read_text()
 
 

@@ -14,12 +14,13 @@ from typing import Any
 from parlata.config.base import File
 from parlata.errors import ParlataError
 from parlata.fetch.download import fetch
-from parlata.fetch.http import MAX_UNREACHABLE, Client, Unreachable
+from parlata.fetch.http import CONNECTING_SECONDS, MAX_UNREACHABLE, Client, Unreachable
 from parlata.fetch.wikimedia import fetch_dump
 from parlata.io.files import written_aside
 from parlata.planning.downloads import Need, failure_record, fetched_early
 from parlata.planning.dumps import Dump
 from parlata.runtime.disk import plain_errors
+from parlata.runtime.environment import start_again
 from parlata.runtime.progress import tell
 from parlata.wiring.plan import plan
 
@@ -69,10 +70,8 @@ class OptionalDownloads:
                 self._retry()
         if self._is_outdated:
             tell("Planning again, with the downloads that work.")
-            sys.stdout.flush()
-            os.chdir(workflow.workdir_init)
             os.environ[_PLANNED_AGAIN] = "1"
-            os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])
+            start_again(sys.executable)
 
 
 def _needs() -> list[Need]:
@@ -82,7 +81,7 @@ def _needs() -> list[Need]:
 def _attempt(path: str, download: File | Dump, tries: int) -> bool:
     early, record = fetched_early(path), failure_record(path)
     if not (early.exists() or Path(path).exists()):
-        client = Client(Path(plan.downloads), tries=tries)
+        client = Client(Path(plan.downloads), tries=tries, silence=CONNECTING_SECONDS)
         try:
             if isinstance(download, File):
                 fetch(client, download, early)

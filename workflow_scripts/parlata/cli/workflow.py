@@ -36,7 +36,7 @@ def build(arguments: list[str]) -> bool:
     from parlata.runtime.disk import check_writable
     from parlata.runtime.environment import restart_if_path_needs_quotes
 
-    restart_if_path_needs_quotes(str(Path.cwd()))
+    restart_if_path_needs_quotes()
     try:
         given = [word for word in arguments if word != FULL]
         parser, options, remarks = _parse(given)

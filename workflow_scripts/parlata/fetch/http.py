@@ -26,6 +26,7 @@ log = logging.getLogger(__name__)
 MAX_FAILURES, MAX_UNREACHABLE = 11, 5
 MAX_WAIT_SECONDS = 1800
 FIRST_WAIT_SECONDS = 1.0
+CONNECTING_SECONDS = 15
 _PASSING = {408, 429, 500, 502, 503, 504}
 
 
@@ -54,6 +55,7 @@ class Client:
     downloads: Path
     contact: str = ""
     tries: int = MAX_FAILURES
+    silence: float = 60  # A try fails when the server has sent nothing for so many seconds.
 
     def text(self, url: str) -> str:
         def attempt() -> str:
@@ -106,7 +108,7 @@ class Client:
         contact = f" ({self.contact})" if self.contact else ""
         agent = f"ParlataBot/{version('parlata')}{contact} requests/{requests.__version__}"
         sent = {"User-Agent": agent, "Accept-Encoding": "identity", **headers}
-        response = requests.get(url, headers=sent, stream=True, timeout=(15, 60))
+        response = requests.get(url, headers=sent, stream=True, timeout=(CONNECTING_SECONDS, self.silence))
         if response.ok or (response.status_code == 416 and "Range" in headers):
             return response
         response.close()
@@ -143,7 +145,7 @@ def _wait(url: str, error: Exception, failures: int, tries: int, answered: bool)
             f"{url} could not be downloaded: {cause}."
         ) from error
     seconds = max(asked, FIRST_WAIT_SECONDS * 2 ** (failures - 1))
-    log.warning("%s: %s; waiting %.1f seconds", url, error, seconds)
+    log.info("%s: %s; waiting %.1f seconds", url, cause, seconds)
     if seconds >= 30:
         tell(f"{url}: {cause}; waiting {seconds:.0f} seconds.")
     time.sleep(seconds)

@@ -1,5 +1,6 @@
 """The Python that jobs run in."""
 
+import atexit
 import os
 import re
 import sys
@@ -40,7 +41,7 @@ def main_environment(uses_conda: bool) -> str:
     return str(path)
 
 
-def restart_if_path_needs_quotes(started_in: str) -> None:
+def restart_if_path_needs_quotes() -> None:
     """Snakemake puts Python's path into shell commands unquoted, which fails in a folder with a space.
 
     So the command starts again, through a link to the environment. A cluster's nodes see the home folder.
@@ -54,5 +55,11 @@ def restart_if_path_needs_quotes(started_in: str) -> None:
             link.parent.mkdir(parents=True, exist_ok=True)
             link.symlink_to(sys.prefix)
         if python.exists() and not _SPECIAL_TO_A_SHELL.search(str(python)):
-            os.chdir(started_in)
-            os.execv(python, [str(python), *sys.orig_argv[1:]])
+            atexit.register(start_again, str(python))
+            sys.exit()
+
+
+def start_again(python: str) -> None:
+    """Call at exit. Only then has Snakemake left its --directory for the folder that the user typed in."""
+    sys.stdout.flush()
+    os.execv(python, [python, *sys.orig_argv[1:]])
