@@ -14,7 +14,7 @@ from parlata.io.files import read_json, write_json
 from parlata.io.tables import Pair
 from parlata.models import network_decoder, train, trainer
 from parlata.models.decoder import Decoder
-from parlata.models.int8 import checkpoint, layers, output
+from parlata.models.int8 import layers, output, reading
 from parlata.models.network import sampling
 from parlata.models.network.device import Device
 from parlata.models.network_decoder import NetworkDecoder
@@ -271,10 +271,10 @@ def test_but_for_rounding_the_int8_search_finds_what_ctranslate2_finds(base, tmp
     expected = {beam: [stock.guesses([one], INTO, beam)[0] for one in sources] for beam in (1, 4)}
 
     monkeypatch.setattr(network_decoder, "_VERY_LARGE", 0)
-    monkeypatch.setattr(checkpoint, "has_fast_int8", lambda: True)
+    monkeypatch.setattr(reading, "has_fast_int8", lambda: True)
     for module in (layers, output):
         monkeypatch.setattr(module, "quantise", unrounded)
-    for module in (checkpoint, output):
+    for module in (reading, output):
         monkeypatch.setattr(module, "Linear", Unquantised)
     (folder / "ctranslate2" / "model.bin").unlink()
     assert {beam: NetworkDecoder(folder, 2).guesses(sources, INTO, beam) for beam in expected} == expected

@@ -31,9 +31,7 @@ _BATCH_TOKENS = {"cpu": 1500, "int8": 3000, "cuda": 3000}
 _MOST_IN_A_BATCH = 64
 _LONGEST_INPUT = 400
 _LARGE = 20_000_000  # Weights. Smaller models gain little from quantising, and lose more.
-_VERY_LARGE = (
-    200_000_000  # Below this, a step is so short that Python's share of it undoes what `int8` gains.
-)
+_VERY_LARGE = 200_000_000  # With fewer, Python's share of each step undoes what `int8` gains.
 
 
 class NetworkDecoder:
@@ -53,7 +51,7 @@ class NetworkDecoder:
         # A batch for each core is faster than all cores on one batch.
         self._device, self._workers = device, self._threads if device == "cpu" else 1
         if device == "cpu" and self._weights > _VERY_LARGE and not self.vocabulary.lemmas:
-            from parlata.models.int8.checkpoint import read_transformer  # Small models need no torch.
+            from parlata.models.int8.reading import read_transformer  # Small models need no torch.
 
             self._int8 = read_transformer(self._folder, self.vocabulary)
         self._translator = None if self._int8 else self._load_translator()

@@ -6,8 +6,10 @@ from typing import Any
 
 import numpy as np
 from ctranslate2.converters import TransformersConverter
+from ctranslate2.specs import TransformerSpec
 from ctranslate2.specs.common_spec import EmbeddingsMerge, EmbeddingsSpec
 from safetensors.torch import save_file
+from transformers import PreTrainedModel
 
 from parlata.io.files import read_json
 from parlata.models.known_words import WORDS_FILE
@@ -49,10 +51,10 @@ class _Converter(TransformersConverter):
         super().__init__(str(folder))
         self._network = network
 
-    def load_model(self, *_: Any, **__: Any) -> Any:
+    def load_model(self, *_: object, **__: object) -> PreTrainedModel:
         return self._network.model
 
-    def _load(self) -> Any:
+    def _load(self) -> TransformerSpec:
         spec = super()._load()
         if (lemmas := self._network.lemmas) is not None:
             spec.encoder.embeddings.append(EmbeddingsSpec())

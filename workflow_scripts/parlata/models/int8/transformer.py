@@ -55,13 +55,17 @@ class FeedForward:
         return self.outer(wide.mul_(self.gated(normed)) if self.gated else wide)
 
 
+EncoderLayer = tuple[Attention, FeedForward]
+DecoderLayer = tuple[Attention, Attention, FeedForward]  # It attends to its past, then to the source.
+
+
 @dataclass
 class Transformer:
     embedding: Embedding
     positions: Tensor  # [positions, width]
-    encoder: list[tuple[Attention, FeedForward]]
+    encoder: list[EncoderLayer]
     encoder_norm: Module
-    decoder: list[tuple[Attention, Attention, FeedForward]]
+    decoder: list[DecoderLayer]
     decoder_norm: Module
     output: Output
     start: int  # The decoder's first token.

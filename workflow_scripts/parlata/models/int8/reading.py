@@ -15,12 +15,19 @@ from parlata.io.files import read_json
 from parlata.models.int8.kernels import Floats
 from parlata.models.int8.layers import Embedding, Linear, has_fast_int8
 from parlata.models.int8.output import Output
-from parlata.models.int8.transformer import Attention, FeedForward, Module, Transformer
+from parlata.models.int8.transformer import (
+    Attention,
+    DecoderLayer,
+    EncoderLayer,
+    FeedForward,
+    Module,
+    Transformer,
+)
 from parlata.models.loading import loading
 from parlata.models.vocabulary import Vocabulary
 
 # The positions, then the encoder's layers and last norm, then the decoder's.
-Stacks = tuple[Tensor, list[Any], Module, list[Any], Module]
+Stacks = tuple[Tensor, list[EncoderLayer], Module, list[DecoderLayer], Module]
 
 _WEIGHTS = "model.safetensors"
 _POSITIONS = 1024
@@ -29,29 +36,30 @@ _ACTIVATIONS: dict[str, Module] = {
     "gelu": functional.gelu,
     "gelu_new": partial(functional.gelu, approximate="tanh"),
     "silu": functional.silu,
-    "swish": functional.silu,
 }
 
 
 def read_transformer(folder: Path, vocabulary: Vocabulary) -> Transformer | None:
-    """None if this CPU does not suit, or the folder has only CTranslate2's weights."""
+    """None if this CPU or this kind of model does not suit, or the folder has only CTranslate2's weights."""
     if not (has_fast_int8() and (folder / _WEIGHTS).exists()):
         return None
+    config = read_json(folder / "config.json")
+    is_t5 = config["model_type"] == "t5"
+    if not (activation := _ACTIVATIONS.get(config["dense_act_fn" if is_t5 else "activation_function"])):
+        return None
     torch.set_num_threads(1)  # Each batch has a core to itself.
-    with loading(folder / "config.json"):
-        config = read_json(folder / "config.json")
     with loading(folder / _WEIGHTS):
-        weights, is_t5 = load_file(folder / _WEIGHTS), config["model_type"] == "t5"
+        weights = load_file(folder / _WEIGHTS)
         table = weights["shared.weight" if is_t5 else "model.shared.weight"]
         return Transformer(
             Embedding(table, math.sqrt(config["d_model"]) if config.get("scale_embedding") else 1),
-            *(_t5 if is_t5 else _nllb)(config, weights),
+            *(_t5 if is_t5 else _nllb)(config, weights, activation),
             Output(weights.get("lm_head.weight", table), vocabulary.tokens(range(len(table)))),
             config["decoder_start_token_id"],
         )
 
 
-def _nllb(config: dict[str, Any], weights: dict[str, Tensor]) -> Stacks:
+def _nllb(config: dict[str, Any], weights: dict[str, Tensor], activation: Module) -> Stacks:
     width = config["d_model"]
 
     def linear(*names: str, scale: float = 1) -> Linear:
@@ -62,36 +70,41 @@ def _nllb(config: dict[str, Any], weights: dict[str, Tensor]) -> Stacks:
         weight, bias = (weights[f"{name}.{kind}"].clone() for kind in ("weight", "bias"))
         return partial(functional.layer_norm, normalized_shape=[width], weight=weight, bias=bias)
 
-    def attention(name: str, heads: int) -> Attention:
+    def attention(stack: str, number: int, kind: str = "self_attn") -> Attention:
+        name, heads = f"model.{stack}.layers.{number}.{kind}", config[f"{stack}_attention_heads"]
         query = linear(f"{name}.q_proj", scale=(width / heads) ** -0.5)
         key_value, output = linear(f"{name}.k_proj", f"{name}.v_proj"), linear(f"{name}.out_proj")
         return Attention(norm(f"{name}_layer_norm"), query, key_value, output, _no_bias(heads))
 
     def feed_forward(name: str) -> FeedForward:
         inner, outer = linear(f"{name}.fc1"), linear(f"{name}.fc2")
-        activation = _ACTIVATIONS[config["activation_function"]]
         return FeedForward(norm(f"{name}.final_layer_norm"), inner, activation, None, outer)
 
-    def layers(stack: str, *kinds: str) -> list[Any]:
-        heads = config[f"{stack}_attention_heads"]
-        names = (f"model.{stack}.layers.{number}" for number in range(config[f"{stack}_layers"]))
-        return [
-            (*(attention(f"{name}.{kind}", heads) for kind in kinds), feed_forward(name)) for name in names
-        ]
-
+    encoder = [
+        (attention("encoder", number), feed_forward(f"model.encoder.layers.{number}"))
+        for number in range(config["encoder_layers"])
+    ]
+    decoder = [
+        (
+            attention("decoder", number),
+            attention("decoder", number, "encoder_attn"),
+            feed_forward(f"model.decoder.layers.{number}"),
+        )
+        for number in range(config["decoder_layers"])
+    ]
     # Positions are counted from after the padding token's id.
     rates = torch.exp(torch.arange(width // 2) * -math.log(10000) / (width // 2 - 1))
     angles = (torch.arange(_POSITIONS) + config["pad_token_id"] + 1)[:, None] * rates
     return (
         torch.cat([angles.sin(), angles.cos()], 1),
-        layers("encoder", "self_attn"),
+        encoder,
         norm("model.encoder.layer_norm"),
-        layers("decoder", "self_attn", "encoder_attn"),
+        decoder,
         norm("model.decoder.layer_norm"),
     )
 
 
-def _t5(config: dict[str, Any], weights: dict[str, Tensor]) -> Stacks:
+def _t5(config: dict[str, Any], weights: dict[str, Tensor], activation: Module) -> Stacks:
     width = config["d_model"]
 
     def linear(*names: str) -> Linear:
@@ -106,7 +119,7 @@ def _t5(config: dict[str, Any], weights: dict[str, Tensor]) -> Stacks:
         return Attention(norm(f"{part}.layer_norm"), linear(query), linear(key, value), linear(output), bias)
 
     def feed_forward(part: str) -> FeedForward:
-        name, activation = f"{part}.DenseReluDense.w", _ACTIVATIONS[config["dense_act_fn"]]
+        name = f"{part}.DenseReluDense.w"
         gated = linear(f"{name}i_1") if config["is_gated_act"] else None
         inner = linear(f"{name}i_0" if gated else f"{name}i")
         return FeedForward(norm(f"{part}.layer_norm"), inner, activation, gated, linear(f"{name}o"))
