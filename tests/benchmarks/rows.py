@@ -6,23 +6,35 @@ of FLORES dev take the place of a decoder's. The argument is the number of sente
 - `training`: the error of the sampled softmax's loss and gradient, on Sicilian and Italian.
 - `decoding`: how often the likeliest token is the one that all rows give, and the share of rows scored. Here
   a script is not carried over from the source or from earlier tokens, as it is in a search.
+- `learning`: Flan-T5-small learns Sicilian to Italian from Seed with LoRA, with the whole softmax and with a
+  sample of the same share of rows as NLLB gets. The figures are validation losses on FLORES dev, in that
+  direction and, for forgetting, from English into German.
 
 `ratio` is the time of the whole softmax's loss and gradient over that of the sampled one.
 """
 
 from functools import partial
+from unittest import mock
 
 import numpy as np
 import torch
 from torch.nn.functional import gelu, pad
 from transformers import AutoModelForMaskedLM, AutoTokenizer
 
-from benchmarks._nllb import MULTILINGUAL, timed
+from benchmarks._nllb import MULTILINGUAL, flores, seed_pairs, timed
+from parlata.config.recipes import Lora, Stage
 from parlata.io.files import read_lines
+from parlata.io.tables import Pair
 from parlata.models.int8.output import Output
+from parlata.models.network import sampling
+from parlata.models.network.device import Device
 from parlata.models.network.head import ChunkedCrossEntropy
 from parlata.models.network.sampling import TOKENS_A_SAMPLE, RowSampler
+from parlata.models.start import open_network
+from parlata.models.trainer import Trainer
+from parlata.models.vocabulary import TextPair, Vocabulary
 from support import SHARED
+from tiny_models import Project
 
 BIAS_COLUMNS = 32
 LATIN = ("scn_Latn", "ita_Latn")
@@ -57,6 +69,32 @@ def training(weight, states, labels):
     return figures | {"gradient_error": round(error, 4)}, seconds / sampled_seconds
 
 
+def learning(scratch, updates=40, size=8):
+    way = "scn", "ita"
+    train = seed_pairs(way)[: updates * size]
+    project = Project(scratch, "google/flan-t5-small", way, [Pair(*pair) for pair in train])
+    vocabulary, stage = Vocabulary.of_folder(project.vocabulary), Stage(lora=Lora(feed_forward=True))
+    examples = vocabulary.encode([TextPair(*pair, way) for pair in train])
+    valid = {
+        "-".join(one): vocabulary.encode([TextPair(*pair, one) for pair in flores(one)[:48]])
+        for one in (way, ("eng", "deu"))
+    }
+
+    def curve(rows):
+        network = open_network(project.vocabulary, project.located, [], 0, stage)
+        trainer, losses = Trainer(network, Device(network), stage, pretrained=True), {}
+        for step in range(updates + 1):
+            if step % (updates // 2) == 0:
+                losses[step] = {name: round(trainer.validate(own), 3) for name, own in valid.items()}
+            if step < updates:
+                torch.manual_seed(step)
+                with mock.patch.object(sampling, "SAMPLED_ROWS", rows):
+                    trainer.update(examples[step * size :][:size], 2e-3 * (1 - step / updates))
+        return losses
+
+    return {"whole": curve(10**6), "sampled": curve(1536)}
+
+
 def decoding(output, states):
     scripts = output.scripts_of([[0]] * len(states))
     (_, ids), (_, exact) = (
@@ -84,5 +122,6 @@ def run(scratch, arguments):
     return {
         "training": figures,
         "decoding": {code: decoding(output, states) for code, (states, _) in found.items()},
+        "learning": learning(scratch),
         "ratio": round(ratio, 2),
     }

@@ -1,9 +1,10 @@
 """LoRA at NLLB-600M's shape, against a well-set loop of transformers and peft in the same precision.
 
-The peer has no gradient checkpointing, a fused optimiser, the fastest of three batch sizes, and batches from
-a corpus that is sorted by length, so that it pads little. Parlata gets the same pairs, shuffled, 16 to an
-update. `paper_ratio` is against the Sicilian paper's settings: 4 x 4 pairs as they come, eager attention and
-gradient checkpointing, in float32 on a CPU. The argument is the number of pairs.
+The peer has Parlata's settings for the allocator, no gradient checkpointing, a fused optimiser, the
+fastest of three batch sizes, and batches from a corpus that is sorted by length, so that it pads little.
+Parlata gets the same pairs, shuffled, 16 to an update. `paper_ratio` is against the Sicilian paper's
+settings: 4 x 4 pairs as they come, eager attention and gradient checkpointing, in float32 on a CPU. The
+argument is the number of pairs.
 
 The weights are random. That does not flatter Parlata, whose work is the same whatever the logits are.
 """
@@ -69,8 +70,8 @@ def run(scratch, arguments):
     in_order = [example for start in starts for example in corpus[start : start + length]]
     shuffled = random.Random(0).sample(in_order, len(in_order))
 
-    model = random_nllb("600M")
-    own, precision, loss = ours(copy.deepcopy(model), shuffled, shuffled[:4])
+    model = random_nllb("600M").bfloat16()  # To save memory. Each contestant casts its own copy.
+    own, precision, loss = ours(copy.deepcopy(model).float(), shuffled, shuffled[:4])
     theirs, their_loss = peer(copy.deepcopy(model), in_order, precision, shuffled[:4])
     assert abs(loss - their_loss) < 0.05, (loss, their_loss)
     papers = paper(model, shuffled if DEVICE == "cuda" else shuffled[:UPDATE])

@@ -1,6 +1,7 @@
 """From embedded tokens to the decoder's last hidden states, for each architecture."""
 
 import torch
+from peft.tuners.lora import LoraLayer
 from torch import Tensor, nn
 from transformers import PreTrainedModel
 
@@ -14,6 +15,16 @@ def autocast_once(values: Tensor) -> Tensor:
     return values.to(torch.get_autocast_dtype(device)) if torch.is_autocast_enabled(device) else values
 
 
+def project(layer: nn.Module, inputs: Tensor) -> Tensor:
+    """[tokens, inputs] to [tokens, outputs]. peft would take two more passes to add an adapter's output."""
+    if not isinstance(layer, LoraLayer):
+        return layer(inputs)
+    (name,) = layer.active_adapters
+    narrow = layer.lora_A[name](layer.lora_dropout[name](inputs))
+    widening = layer.lora_B[name].weight.to(narrow.dtype)
+    return layer.base_layer(inputs).addmm_(narrow * layer.scaling[name], widening.T)
+
+
 class NllbForward:
     """Runs the modules of transformers' M2M100 on packed tokens, which its own `forward` cannot take."""
 
@@ -25,7 +36,8 @@ class NllbForward:
         """Embeddings, [source tokens, width] and [target tokens, width], to [target tokens, width]."""
         encoder, decoder = self._model.encoder, self._model.decoder
         source, target = self._source, self._target
-        mask = source.mask(source, sources.dtype)
+        dtype = autocast_once(sources[:0]).dtype  # That of the scores.
+        mask = source.mask(source, dtype)
         memory = self._add_positions(encoder, sources, source)
         for layer in encoder.layers:
             normed = autocast_once(layer.self_attn_layer_norm(memory))
@@ -33,7 +45,7 @@ class NllbForward:
             memory = memory + self._feed_forward(layer, memory)
         memory = autocast_once(encoder.layer_norm(memory))
 
-        causal, across = target.mask(target, targets.dtype, causal=True), target.mask(source, targets.dtype)
+        causal, across = target.mask(target, dtype, causal=True), target.mask(source, dtype)
         hidden = self._add_positions(decoder, targets, target)
         for layer in decoder.layers:
             normed = autocast_once(layer.self_attn_layer_norm(hidden))
@@ -62,20 +74,20 @@ class NllbForward:
     ) -> tuple[Tensor, Tensor]:
         """The output, [query tokens, width], and the scores, [rows, heads, query columns, key columns]."""
 
-        def heads(flat: Tensor, side: PackedSide) -> Tensor:
-            """[tokens, width] to [rows, heads, columns, head width]."""
-            return side.in_rows(flat).unflatten(-1, (attention.num_heads, -1)).transpose(1, 2)
-
-        query = heads(attention.q_proj(queries) * attention.scaling, query_side)
-        scores = (query @ heads(attention.k_proj(keys), key_side).mT).add_(mask)
+        heads = attention.num_heads
+        query = query_side.in_heads(project(attention.q_proj, queries) * attention.scaling, heads)
+        key, value = (
+            key_side.in_heads(project(one, keys), heads) for one in (attention.k_proj, attention.v_proj)
+        )
+        scores = (query @ key.mT).add_(mask)
         weights = self._dropout(scores.softmax(-1), self._config.attention_dropout)
-        read = (weights @ heads(attention.v_proj(keys), key_side)).transpose(1, 2).flatten(2)
-        return self._dropout(attention.out_proj(query_side.flat(read)), self._config.dropout), scores
+        read = project(attention.out_proj, query_side.from_heads(weights @ value))
+        return self._dropout(read, self._config.dropout), scores
 
     def _feed_forward(self, layer: nn.Module, hidden: Tensor) -> Tensor:
-        wide = layer.activation_fn(layer.fc1(layer.final_layer_norm(hidden)))
+        wide = layer.activation_fn(project(layer.fc1, autocast_once(layer.final_layer_norm(hidden))))
         wide = self._dropout(wide, self._config.activation_dropout)
-        return self._dropout(layer.fc2(wide), self._config.dropout)
+        return self._dropout(project(layer.fc2, wide), self._config.dropout)
 
     def _dropout(self, values: Tensor, rate: float) -> Tensor:
         return dropout(values, rate, self._model.training)

@@ -26,7 +26,10 @@ class ChunkedCrossEntropy(torch.autograd.Function):
         label_smoothing: float,
         sampler: RowSampler | None,
     ) -> Tensor:
-        """hidden: [tokens, width]; weight: [vocabulary, width]; trained: [rows, width]; labels: [tokens]."""
+        """hidden: [tokens, width]; weight: [vocabulary, width]; trained: [rows, width]; labels: [tokens].
+
+        With a `sampler`, each sampled row counts in the softmax and the smoothing for all that it stands for.
+        """
         loss = hidden.new_zeros((), dtype=torch.float32)
         learning = any(context.needs_input_grad)
         hidden_gradient, trained_gradient = torch.empty_like(hidden), torch.zeros_like(trained)
@@ -35,8 +38,8 @@ class ChunkedCrossEntropy(torch.autograd.Function):
             states, right = hidden[start : start + step], labels[start : start + step, None]
             if sampler:
                 ids, counts = sampler(states, right[:, 0])
-                rows, right, shares = weight[ids], torch.searchsorted(ids, right), counts / counts.sum()
-                own = torch.searchsorted(ids, sampler.trained)
+                rows, shares = weight.index_select(0, ids), counts / counts.sum()
+                right, own = torch.searchsorted(ids, right), torch.searchsorted(ids, sampler.trained)
                 logits = (states @ rows.T).float().add_(counts.log())
             else:
                 rows, own, logits = weight, span, (states @ weight.T).float()

@@ -28,6 +28,7 @@ class PackedSide:
         owners = np.full(self.shape, -1)
         owners.flat[places] = example
         self.first_columns = columns
+        self._by_heads: dict[int, Tensor] = {}
         self.positions, self._places, self.owners = (
             torch.from_numpy(array).to(device) for array in (positions, places, owners)
         )
@@ -40,6 +41,29 @@ class PackedSide:
     def flat(self, rows: Tensor) -> Tensor:
         """[rows, columns, ...] to [tokens, ...]."""
         return rows.flatten(0, 1).index_select(0, self._places)
+
+    def in_heads(self, flat: Tensor, heads: int) -> Tensor:
+        """[tokens, width] to [rows, heads, columns, head width], with one copy."""
+        parts, (rows, columns) = flat.view(len(flat) * heads, -1), self.shape
+        spread = parts.new_zeros(rows * heads * columns, parts.shape[1])
+        return spread.index_copy_(0, self._head_places(heads), parts).view(rows, heads, columns, -1)
+
+    def from_heads(self, spread: Tensor) -> Tensor:
+        """[rows, heads, columns, head width] to [tokens, width]."""
+        return (
+            spread.flatten(0, 2)
+            .index_select(0, self._head_places(spread.shape[1]))
+            .view(len(self._places), -1)
+        )
+
+    def _head_places(self, heads: int) -> Tensor:
+        if heads not in self._by_heads:
+            columns = self.shape[1]
+            firsts = self._places + self._places // columns * columns * (heads - 1)
+            self._by_heads[heads] = (
+                firsts[:, None] + columns * torch.arange(heads, device=firsts.device)
+            ).flatten()
+        return self._by_heads[heads]
 
     def mask(self, keys: "PackedSide", dtype: torch.dtype, causal: bool = False) -> Tensor:
         """[rows, 1, columns, key columns], to add to attention scores: examples do not see each other."""
