@@ -73,7 +73,10 @@ def learning(scratch, updates=40, size=8):
     way = "scn", "ita"
     train = seed_pairs(way)[: updates * size]
     project = Project(scratch, "google/flan-t5-small", way, [Pair(*pair) for pair in train])
-    vocabulary, stage = Vocabulary.of_folder(project.vocabulary), Stage(lora=Lora(feed_forward=True))
+    vocabulary, stage = (
+        Vocabulary.of_folder(project.vocabulary),
+        Stage(lora=Lora(feed_forward=True), label_smoothing=0),
+    )
     examples = vocabulary.encode([TextPair(*pair, way) for pair in train])
     valid = {
         "-".join(one): vocabulary.encode([TextPair(*pair, one) for pair in flores(one)[:48]])
