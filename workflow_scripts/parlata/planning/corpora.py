@@ -49,7 +49,7 @@ class Corpora:
         self.lang, self.entry = lang, config.languages[lang]
         self.folder, self.store = f"{config.results}/{lang}", f"{store_of(config)}/{lang}"
         self.needs = {need.key: need for need in needs(self.entry, lang, config.downloads)}
-        self._omissions: list[str] = []
+        self._omissions: dict[str, str] = {}  # By the key in the language's entry.
         self.sources = self._available("source", "sources", self.entry.sources)
         self.given_test_sets = self._available("test set", "test_sets", self.entry.test_sets)
         if not self._has("lexicon", "lexicon", self.entry.lexicon):
@@ -78,8 +78,14 @@ class Corpora:
     def _has(self, label: str, key: str, given: Dispensable) -> bool:
         reasons = [why for _, why in given.absences()] if given.optional else []
         reasons += (f"{why} Each run tries again." for why in self.needs[key].failures().values())
-        self._omissions += (f"The optional {label} is left out: {why}" for why in reasons[:1])
+        if reasons:
+            self._omissions[key] = f"The optional {label} is left out: {reasons[0]}"
         return not reasons
+
+    def require(self, key: str) -> None:
+        """A target may be the path of a result of something that is left out."""
+        if key in self._omissions:
+            raise ValueError(self._omissions[key])
 
     def table(self, pair: Languages, name: str) -> str:
         return f"{self.folder}/corpus/{'-'.join(pair)}/{name}"
@@ -107,6 +113,6 @@ class Corpora:
 
     def omissions(self) -> Iterator[str]:
         """What the config asks for and this machine lacks."""
-        yield from self._omissions
+        yield from self._omissions.values()
         if not self.sources:
             yield "None of its sources is on this machine, so there is no corpus to build."

@@ -48,7 +48,12 @@ class Plan:
         return (item for config in self.configs.values() for item in config.languages.items())
 
     def source(self, w: Wildcards) -> Any:
+        self.corpora(w).require(f"sources.{w.source}")
         return self.entry(w).sources[w.source]
+
+    def test_set(self, w: Wildcards) -> Any:
+        self.corpora(w).require(f"test_sets.{w.test_set}")
+        return self.entry(w).test_sets[w.test_set]
 
     def languages(self, w: Wildcards) -> Languages:
         """The two languages of the job's source."""

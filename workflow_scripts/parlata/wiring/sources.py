@@ -25,7 +25,7 @@ def paired_parts(w: Wildcards) -> list[str]:
 
 def table(w: Wildcards) -> AlignedText:
     """The job's parallel source or test set."""
-    return plan.entry(w).test_sets[w.test_set] if w.get("test_set") else plan.source(w)
+    return plan.test_set(w) if w.get("test_set") else plan.source(w)
 
 
 def table_files(w: Wildcards) -> list[str]:
