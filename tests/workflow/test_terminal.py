@@ -84,7 +84,9 @@ def test_a_file_gets_progress_in_plain_lines(tmp_path):
 def test_the_plan_of_the_shipped_languages_is_short_and_made_offline(tmp_path):
     environment = toy_jobs.starting_with(tmp_path, NO_TORCH_OR_NETWORK) | {"HF_HUB_CACHE": str(tmp_path)}
     said = brief(tmp_path, "all", "-n", environment=environment)
-    assert re.search(r"sources: .*wiki \(not built yet\)", said) and "'small' will be trained" in said
+    assert (
+        re.search(r"sources: .*wiki \(not built yet\)", said) and "'phrases', 'small' will be trained" in said
+    )
     assert re.search(r"estimates.*\n  downloads: about \d+ GB .*itwiki 4.6 GB.*\n  disk: +about \d+ GB", said)
     on_gpu, on_cpu = re.search(r"time: +about (\d+) hours .* 1 GPU; ([\d,]+) hours with none", said).groups()
     assert int(on_cpu.replace(",", "")) > 10 * int(on_gpu)
@@ -100,6 +102,19 @@ def test_a_plan_says_why_and_a_run_with_nothing_to_do_gives_its_summary(tmp_path
     assert re.search("Nothing to do.*source table: 20 pairs kept", brief(tmp_path, pairs), re.DOTALL)
     source["filters"] = {"min_words": 2}
     assert "sources:   table (settings changed)" in brief(tmp_path, pairs, "-n", config=config)
+
+
+def test_a_result_of_what_is_left_out_is_refused_with_the_reason(tmp_path):
+    absent = {"partner": "duo", "path": "absent.tsv", "optional": True}
+    entry = {"sources": {"table": absent | {"type": "parallel"}}, "test_sets": {"mine": absent}}
+    for path, what in (
+        ("sources/table/pairs.tsv", "source 'table'"),
+        ("test_sets/mine.tsv", "test set 'mine'"),
+    ):
+        said = brief(
+            tmp_path, f"results/uno/{path}", "-n", config={"languages": {"uno": entry}}, succeeds=False
+        )
+        assert f"Error: The optional {what} is left out: absent.tsv does not exist." in said
 
 
 def test_a_projects_default_profile_adds_to_the_shipped_one(tmp_path, monkeypatch):

@@ -19,9 +19,7 @@ def announcements(models: Models, coming: Collection[Path]) -> Iterator[str]:
     new = []
     for name in sorted(path.name for path in coming if path.parent == folder / "models"):
         shelf = Shelf(Path(models.corpora.store), name)
-        if not shelf.restored() and any(
-            folder / "training/stages" / step in coming for step in models[name].steps[1:]
-        ):
+        if not shelf.restored() and any(folder / "training" / x in coming for x in _training(models[name])):
             if known := [*filter(None, [present.get(name)]), *shelf.versions()]:
                 prospect = _prospect(models[name], known, _rebuilt(folder, coming))
                 yield f"'{name}' {prospect} The model {known[0].id} stays in the store."
@@ -29,6 +27,13 @@ def announcements(models: Models, coming: Collection[Path]) -> Iterator[str]:
                 new.append(f"'{name}'")
     if new:
         yield f"{', '.join(new)} will be trained, because the store has no such model."
+
+
+def _training(model: Model) -> list[str]:
+    """Its steps that train. Beside a network, learning phrases is too quick to count."""
+    if model.recipe.has_network:
+        return [f"stages/{step}" for step in model.steps[1:]]
+    return [f"phrases/{model.phrases_step}"]
 
 
 def _prospect(model: Model, known: list[Version], rebuilt: str) -> str:
@@ -40,7 +45,8 @@ def _prospect(model: Model, known: list[Version], rebuilt: str) -> str:
     alike = (
         version.record["stages"][-1] for version, changed in zip(known, changes, strict=True) if not changed
     )
-    if method_of("models.train") not in (stage.get("method", FIRST_TRAINING_METHOD) for stage in alike):
+    method = method_of("models.train" if model.recipe.has_network else "models.phrases.train")
+    if method not in (stage.get("method", FIRST_TRAINING_METHOD) for stage in alike):
         return "will be retrained, because this release has changed the method of training."
     return f"will be retrained only if its text or its base turns out to have changed{rebuilt}."
 
@@ -64,6 +70,8 @@ def _trained_by(version: Version) -> dict[str, Any]:
 
 def _settings(recipe: Recipe) -> dict[str, Any]:
     """Those that bear on the weights."""
+    if not recipe.has_network:
+        return recipe.model_dump(mode="json", include={"phrases", "spelling"})
     settings = recipe.model_dump(mode="json", include={"base", "seed", "spelling"})
     settings["base"] = {
         key: value for key, value in settings["base"].items() if key not in ("licence", "billions")
