@@ -98,10 +98,14 @@ def test_a_plan_says_why_and_a_run_with_nothing_to_do_gives_its_summary(tmp_path
     source = {"type": "parallel", "partner": "duo", "path": "pairs.tsv"}
     config = {"languages": {"uno": {"sources": {"table": source}}}}
     pairs = "results/uno/sources/table/pairs.tsv"
+    (table := tmp_path / "results-store/uno/corrections.csv").parent.mkdir(parents=True)
+    table.write_text("action,uno,duo\n")
     brief(tmp_path, pairs, config=config)
     assert re.search("Nothing to do.*source table: 20 pairs kept", brief(tmp_path, pairs), re.DOTALL)
     source["filters"] = {"min_words": 2}
     assert "sources:   table (settings changed)" in brief(tmp_path, pairs, "-n", config=config)
+    table.write_text("action,uno,duo\ndrop,a,b\n")
+    assert "review (sheets or corrections changed)" in brief(tmp_path, pairs, "-n")
 
 
 def test_a_result_of_what_is_left_out_is_refused_with_the_reason(tmp_path):

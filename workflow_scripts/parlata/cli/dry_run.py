@@ -1,5 +1,6 @@
 """The plan that a dry run prints: what will be built, why, and at what cost."""
 
+import re
 import shutil
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -16,12 +17,16 @@ from parlata.wiring.plan import Language, plan
 _LISTED = {"sources": "sources", "test_sets": "test sets", "corpus": "corpora", "models": "models"}
 _STEPS = ("lexicon", "training", "translations")  # Named only when nothing else is built.
 _NEW = "not built yet"
+# Params that are no settings: `job`, and the digests by which rules follow what people put into the store.
+_METHOD = re.compile(r"\{'function': ")
+_DIGESTS = re.compile(r"\{.*\.\w+['\"]: '[0-9a-f]{64}'\}")
 # Where the jobs of one result have several reasons, the first of these is given.
 _REASONS = {
     "forced": lambda reason: reason.forced,
     "an earlier run was cut short": lambda reason: reason.incomplete_output,
-    "this release changed the method": lambda reason: _params_differ(reason, in_method=True),
-    "settings changed": lambda reason: _params_differ(reason, in_method=False),
+    "this release changed the method": lambda reason: any(map(_METHOD.match, _changed_params(reason))),
+    "sheets or corrections changed": lambda reason: any(map(_DIGESTS.fullmatch, _changed_params(reason))),
+    "settings changed": lambda reason: _changed_params(reason),
     "inputs were added or removed": lambda reason: reason.input_changed,
     "input files changed": lambda reason: reason.updated_input - reason.updated_input_run,
     _NEW: lambda reason: reason.missing_output,
@@ -82,10 +87,9 @@ def _why(job: Any, reason: Any) -> str:
     return next(why for why, holds in _REASONS.items() if holds(reason))
 
 
-def _params_differ(reason: Any, in_method: bool) -> bool:
-    """Snakemake gives the old and new values as text. The `job` param holds the method."""
-    values = reason.params_changed.only_new | reason.params_changed.only_old
-    return any(("'function':" in value and "'code':" in value) == in_method for value in values)
+def _changed_params(reason: Any) -> list[str]:
+    """Snakemake gives the old and new values as text, without their names."""
+    return [*reason.params_changed.only_new, *reason.params_changed.only_old]
 
 
 def _estimates(jobs: list[Any], workflow: Any) -> Iterator[str]:
