@@ -64,7 +64,7 @@ def test_the_wheel_asks_for_the_pinned_versions_and_no_development_tools(wheel):
 
 def test_the_installed_demo_takes_its_sample_from_the_package(parlata, installed, tmp_path, labse):
     pairs = "results/demo/scn/sources/journal/parts/journal/doc.journal.pdf.sentences.jsonl"
-    plan = parlata("demo", "--dry-run", "--config", f"downloads={DOWNLOADS}")
+    plan = parlata("demo", "--dry-run", "--full", "--config", f"downloads={DOWNLOADS}")
     assert f"input: {installed}" in plan and "results/demo/pms/scores.tsv" in plan
     assert "rule prepare_encoder" not in plan  # Although it is older than the installed scripts.
     parlata(pairs, "--quiet")
@@ -77,19 +77,19 @@ def test_a_starter_project_runs_as_it_is_and_its_model_translates(parlata, insta
     with (project / "parlata.yaml").open("a") as config:
         config.write("max_steps: 2\n")
     assert "Kept parlata.yaml" in parlata("init", folder=project)
-    assert "slurm_partition=gpu" in parlata("all", "-n", "--profile=profiles/slurm", folder=project)
+    assert "slurm_partition=gpu" in parlata("all", "-n", "--full", "--profile=profiles/slurm", folder=project)
 
     parlata("results/scn/models/small", folder=project)
     assert len(list(read_table(project / "results/scn/corpus/scn-eng/train.tsv"))) == 90
     said = parlata("translate", "results/scn/models/small", "scn-eng", folder=project, text="Ciau.\nSì.\n")
     assert said.count("\n") == 2
 
-    assert "Nothing to be done" in parlata("results/scn/models/small", "-n", folder=project)
+    assert "Nothing to do" in parlata("results/scn/models/small", "-n", folder=project)
     for name in ("parlata/io/files.py", "parlata/models/train.py", "parlata/corpus/clean.py", "run_job.py"):
         with next(installed.rglob(name)).open("a") as code:
             code.write("# A comment.\n")
-    assert "Nothing to be done" in parlata("results/scn/models/small", "-n", folder=project)
+    assert "Nothing to do" in parlata("results/scn/models/small", "-n", folder=project)
     with next(installed.rglob("parlata/runtime/methods.py")).open("a") as code:
         code.write('METHODS["corpus.clean"] = "next"\n')
-    plan = parlata("results/scn/models/small", "-n", folder=project)
+    plan = parlata("results/scn/models/small", "-n", "--full", folder=project)
     assert "rule clean_pairs" in plan and "rule read_parallel" not in plan
