@@ -1,7 +1,10 @@
 """Downloads that fail, against a server on the loopback address."""
 
 import json
+import signal
 import subprocess
+import time
+from functools import partial
 
 import dumps
 import invented
@@ -52,6 +55,23 @@ def test_planning_again_keeps_a_relative_directory_and_retries_are_not_shown(tmp
         said = subprocess.run(given, cwd=tmp_path.parent, capture_output=True, text=True, check=True).stderr
     assert len(server.asked("/web.tsv")) == 2 and not (tmp_path / tmp_path.name).exists()
     assert "is left out" in said and "waiting" not in said
+
+
+def test_an_interrupt_among_the_optional_downloads_ends_the_command(tmp_path):
+    with serving() as server:
+        server.faults["/busy.tsv"] = [(503, {"Retry-After": "60"})]
+        web = {"type": "parallel", "partner": "duo", "optional": True}
+        sources = {name: web | {"url": f"{server.url}/{name}.tsv"} for name in ("gone", "busy")}
+        given = command(
+            tmp_path, "fetch", config={"languages": {"uno": {"sources": sources}}}, program=PARLATA
+        )
+        heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # A background job inherits SIG_IGN.
+        with subprocess.Popen(given, stderr=subprocess.PIPE, text=True, preexec_fn=heed) as run:
+            while run.poll() is None and not server.asked("/busy.tsv"):
+                time.sleep(0.1)
+            run.send_signal(signal.SIGINT)
+            said = run.communicate()[1]
+    assert run.returncode and "Planning again" not in said and len(server.asked("/busy.tsv")) == 1, said
 
 
 def test_every_kind_of_optional_download_may_fail_and_a_required_one_is_named(tmp_path):

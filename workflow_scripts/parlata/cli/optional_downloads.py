@@ -42,7 +42,7 @@ class OptionalDownloads:
             return
         coming = {str(path) for job in self._workflow.dag.needrun_jobs() for path in job.output}
         required = {path for need in _needs() if not need.optional for path in need.downloads}
-        self._retry()
+        is_outdated = self._retry()
         wanted = {path for path in coming - required if not fetched_early(path).exists()}
         if any(wanted & need.downloads.keys() for need in _needs()):
             tell("Trying the optional downloads first.")
@@ -51,23 +51,28 @@ class OptionalDownloads:
                 if path in wanted and not need.failures():
                     with plain_errors(Path(path)):
                         # Other work is waiting, so a busy server gets seconds and not minutes.
-                        self._is_outdated |= not _attempt(path, download, MAX_UNREACHABLE)
-        if self._is_outdated:
+                        is_outdated |= not _attempt(path, download, MAX_UNREACHABLE)
+        if is_outdated:  # Only now, so that a run which was interrupted or failed above stays ended.
+            self._is_outdated = True
             sys.exit()
 
-    def _retry(self) -> None:
+    def _retry(self) -> bool:
+        """Whether a download that had failed works now. It is tried once in a run."""
+        if self._retried:
+            return False
+        self._retried, works = True, False
         failed = {path: need.downloads[path] for need in _needs() for path in need.failures()}
-        for path in () if self._retried else failed:
+        for path, download in failed.items():
             with suppress(OSError):  # A node may only be able to read the downloads.
-                self._is_outdated |= _attempt(path, failed[path], 1)
-        self._retried = True
+                works |= _attempt(path, download, 1)
+        return works
 
     def _end(self, folder: Path) -> None:
         """Snakemake calls no hook when there is nothing to do. By now it has let go of all that it held."""
         workflow = self._workflow
         if workflow.executor_plugin and not (workflow.dryrun or workflow.touch):
             with chdir(folder):
-                self._retry()
+                self._is_outdated |= self._retry()
         if self._is_outdated:
             tell("Planning again, with the downloads that work.")
             os.environ[_PLANNED_AGAIN] = "1"
