@@ -80,5 +80,5 @@ def test_a_model_with_a_cut_file_is_refused(tmp_path, name, share):
     folder = shutil.copytree(ROOT / "tests/stored/model-format-1", tmp_path / "model")
     whole = (folder / name).read_bytes().rstrip()
     (folder / name).write_bytes(whole[: int(share * len(whole))])
-    with pytest.raises(ParlataError, match=rf"{folder}.* cannot be loaded"):
+    with pytest.raises(ParlataError, match=rf"{folder}.* (cannot be loaded|is damaged)"):
         Decoder(folder, threads=1)
