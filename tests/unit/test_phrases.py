@@ -93,7 +93,7 @@ def test_the_probabilities_after_any_context_add_up_to_one(order):
 
 
 def test_a_prefix_tree_gives_each_word_its_share():
-    tree = prefix_tree(["ca", "casa", "è"], np.array([1.0, 3.0, 4.0]), straying=-30, stray_letter=-2)
+    tree = prefix_tree(["ca", "casa", "è"], np.array([1.0, 3.0, 4.0]), backoff=-30, letter_log_p=-2)
     shares = [np.exp(log_p(tree, [*map(ord, word), END])) for word in ("ca", "casa", "è", "cas")]
     assert shares == pytest.approx([1 / 8, 3 / 8, 4 / 8, 0], abs=1e-6)
 

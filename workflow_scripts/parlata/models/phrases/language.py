@@ -100,7 +100,7 @@ class LanguageModel:
     def word_tree(self) -> Array:
         words = [word for word in self.frequencies if is_word(word)]
         masses = np.array([1e-30, *(self.frequencies[word] for word in words)])
-        return prefix_tree(["", *words], masses, straying=-30, stray_letter=-2)
+        return prefix_tree(["", *words], masses, backoff=-30, letter_log_p=-2)
 
     @cached_property
     def commonest(self) -> dict[str, None]:

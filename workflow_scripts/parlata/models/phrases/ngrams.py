@@ -49,10 +49,10 @@ def kneser_ney(sentences: Sequence[Sequence[int]], order: int) -> Array:
     return _automaton(parent, token, suffix, np.log(p), np.log(left_over))
 
 
-def prefix_tree(words: Sequence[str], masses: Array, straying: float, stray_letter: float) -> Array:
+def prefix_tree(words: Sequence[str], masses: Array, backoff: float, letter_log_p: float) -> Array:
     """A model of a word's letters, which are numbered by code point.
 
-    Each listed word has its share of `masses`. Any other pays `straying`, and then for each further letter.
+    Each listed word has its share of `masses`. Any other pays `backoff`, then `letter_log_p` a letter.
     """
     letters = np.frombuffer("".join(word + chr(END) for word in words).encode("utf-32-le"), "<u4")
     place = np.cumsum([0, *(len(word) + 1 for word in words)])[:-1]
@@ -67,8 +67,8 @@ def prefix_tree(words: Sequence[str], masses: Array, straying: float, stray_lett
     parent, token = np.divmod(np.concatenate(keys), size)
     log_mass = np.log(np.concatenate(totals))
     log_p = log_mass - log_mass[parent]
-    log_p[0] = stray_letter
-    return _automaton(parent, token, 0, log_p, straying)
+    log_p[0] = letter_log_p
+    return _automaton(parent, token, 0, log_p, backoff)
 
 
 @njit(cache=True, inline="always")
