@@ -102,9 +102,9 @@ def test_the_demo_gives_the_same_corpus_as_on_one_machine_and_never_connects(dem
 
 def test_each_rule_lands_in_its_partition_and_small_jobs_share_a_place_in_the_queue(demo, cluster):
     logs, records = demo[0] / "results/demo/logs", cluster.jobs()
-    ran = [
-        (log.relative_to(logs).parts[1].removesuffix(".log"), slurm_job(log)) for log in logs.rglob("*.log")
-    ]
+    rules = {log: log.relative_to(logs).parts[1].removesuffix(".log") for log in logs.rglob("*.log")}
+    assert {rule for log, rule in rules.items() if "SLURM job" not in log.read_text()} == {"check_text"}
+    ran = [(rule, slurm_job(log)) for log, rule in rules.items() if rule != "check_text"]
     assert {rule for rule, _ in ran} > GPU_RULES
     for rule, number in ran:
         job = records[number]

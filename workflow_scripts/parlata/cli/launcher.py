@@ -3,6 +3,7 @@
 import shutil
 import signal
 import sys
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
@@ -58,6 +59,10 @@ def main() -> None:
         sys.exit(f"Error: {error}")
     except KeyboardInterrupt:
         sys.exit(128 + signal.SIGINT)
+    except BrokenPipeError:  # As in `parlata why TEXT | head`. Closing spares a second error at exit.
+        with suppress(BrokenPipeError):
+            sys.stdout.close()
+        sys.exit(128 + signal.SIGPIPE)
     except OSError as error:
         if message := disk_trouble(error, ["."]):
             sys.exit(f"Error: {message}")

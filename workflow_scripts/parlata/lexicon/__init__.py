@@ -6,4 +6,5 @@ parts, its first and last four letters in Latin transliteration, so an unseen fo
 
 A source with several shards is aligned in three steps: each shard is drafted without the encoder, one lexicon
 is learned from all the drafts, and each shard is aligned with it. A new document thus improves the others.
+A draft that leaves no doubt is not aligned again.
 """
