@@ -19,5 +19,5 @@ a weighted sum of the features in `features.py`. The documents of a shard are al
 6. The path with the most expected right links is kept. What is left over is aligned again, which finds
    passages that moved (`moved.py`).
 
-A verse or paragraph number that both sides print, or a row that they share, pins the texts together (`pins.py`).
+A number that both sides print, or a row that they share, pins the texts together (`pins.py`).
 """
