@@ -169,6 +169,8 @@ def test_a_draft_that_leaves_no_doubt_is_the_alignment(tmp_path):
         write_bitexts(files["sentences"], [Bitext("book", ("line", "line"), sides)])
         draft_alignment(**given, draft=tmp_path / "draft")
         assert bool(read_links(files["finished"])) == is_finished
+        learn_lexicon([tmp_path / "draft"], invented.LANGUAGES, tmp_path / "lexicon", [], [files["finished"]])
+        assert bool(len(Lexicon.read(tmp_path / "lexicon").pairs)) != is_finished
     Notes().write(tmp_path / "reading")
     others = {name: tmp_path / name for name in ("reading", "scale", "cache", "links", "mono", "notes")}
     align_translations(**given, **others, threads=1)  # There is no encoder for it to open.
