@@ -25,12 +25,18 @@ from parlata.wiring.plan import fingerprint, pair, plan
 restart_if_path_needs_quotes()
 
 try:
-    # Only then, because Snakemake would merge the user's languages with the shipped ones.
     if implied := implied_config(workflow.overwrite_configfiles):
         read_yaml(implied)
+except ParlataError as error:
+    sys.exit(str(error))
 
-        configfile: implied
+# Only then, because Snakemake would merge the user's languages with the shipped ones.
+if implied:
 
+    configfile: implied
+
+
+try:
     plan.load(config)
 except ParlataError as error:
     sys.exit(str(error))

@@ -66,7 +66,9 @@ rule learn_lexicon:
     input:
         trusted=lexicon.trusted,
         drafts=expand("{{results}}/{{lang}}/sources/{{source}}/parts/drafts/{shard}.tsv", shard=align.drafted),
-        finished=expand("{{results}}/{{lang}}/sources/{{source}}/parts/drafts/{shard}.json", shard=align.drafted),
+        finished=expand(
+            "{{results}}/{{lang}}/sources/{{source}}/parts/drafts/{shard}.json", shard=align.drafted
+        ),
     output:
         lexicon="{results}/{lang}/sources/{source}/lexicon.npz",
     log:
