@@ -118,11 +118,11 @@ class _Run:
                 (ours, theirs, path) for (ours, theirs), path in zip(self._documents, paths, strict=True)
             ]
             self._affinity = Affinity.learned(self._aligner.lexicon, taught)
-            routes = [self._route_after(x, path) for x, path in zip(found, paths, strict=True)]
-            if lesson and (lost := self._lost(found)):
+            habits, lost = [x.habits for x in found], self._lost(found)
+            found.clear()  # A book's lattice is large, and so is the search for a route.
+            routes = [self._route_after(*known, own) for known, own in zip(taught, habits, strict=True)]
+            if lesson and lost:
                 self._embed_whole(lost, routes)
-            habits = [x.habits for x in found]
-            found.clear()  # A book's lattice is large.
             for index in progress(range(len(routes)), "Aligning again", unit=" documents"):
                 ours, theirs = self._documents[index]
                 found.append(self._in_band(ours, theirs, routes[index], habits[index]))
@@ -134,12 +134,11 @@ class _Run:
                 break
         return found
 
-    def _route_after(self, found: Candidates, path: Array) -> Route:
+    def _route_after(self, ours: Side, theirs: Side, path: Array, habits: Habits) -> Route:
         """Where the likely links run or, if they leave much of both texts out, where the lexicon leads."""
-        ours, theirs, _ = found.texts
         if min(1 - path[:, 2].sum() / len(ours), 1 - path[:, 3].sum() / len(theirs)) > 0.25:
             return find_route(ours, theirs, self._affinity.lexicons[0])
-        return Route(path, found.habits.ratio, 0)
+        return Route(path, habits.ratio, 0)
 
     def _lost(self, found: Sequence[Candidates]) -> list[int]:
         """The documents whose words are no safe guide, if the encoder has yet to try."""
