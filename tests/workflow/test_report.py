@@ -15,7 +15,8 @@ from parlata.io.tables import Pair, read_table
 from support import shared, workflow
 
 BOOKS, OUTSIDE = invented.pairs(120, seed=1, documents=20), invented.pairs(30, seed=2)
-MARKUP = "<img src=x onerror=\"document.title='run'\"> & {{ 1 + 1 }} " + "long" * 60
+# A browser would run this, and the reader of tables does not take it for a tag.
+MARKUP = "<img ismap src=x onerror=\"document.title='run'\"> & {{ 1 + 1 }} " + "long" * 60
 
 
 def program(name):
