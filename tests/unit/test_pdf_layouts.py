@@ -226,6 +226,16 @@ def test_a_text_and_the_translation_under_it_share_a_number(tmp_path):
     assert [x.number for x in ours] == [x.number for x in theirs] == [f"turn {n}" for n in range(1, 9)]
 
 
+def test_turns_whose_lengths_do_not_keep_in_step_get_no_numbers(tmp_path):
+    book, y = Book().new_page(furniture=False), TOP
+    for index in range(6):
+        for side, book.face, gap in ((0, "tiro", 0), (1, "tiit", 8)):
+            sentences = texts(LANGUAGES[side], PIECES)[3 * index :][: 3 if index % 2 == side else 1]
+            y = book.column(book.wrap(sentences), y=y) + gap
+    sides = read_pdf(book.save(tmp_path / "turns.pdf"), LANGUAGES, Notes()).sides
+    assert [[x.number for x in side] for side in sides] == [[""] * 12] * 2
+
+
 def test_a_third_language_goes_to_neither_side(tmp_path):
     book = facing(Book(), SOME)
     book.new_page().page.insert_htmlbox((LEFT, TOP, 370, 300), "Каждую субботу бабушка идёт на рынок. " * 4)
