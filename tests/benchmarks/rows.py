@@ -7,8 +7,8 @@ of FLORES dev take the place of a decoder's. The argument is the number of sente
 - `decoding`: how often the likeliest token is the one that all rows give, and the share of rows scored. Here
   a script is not carried over from the source or from earlier tokens, as it is in a search.
 - `learning`: Flan-T5-small learns Sicilian to Italian from Seed with LoRA, with the whole softmax and with a
-  sample of the same share of rows as NLLB gets. The figures are validation losses on FLORES dev, in that
-  direction and, for forgetting, from English into German.
+  sample of the same share of rows as NLLB gets. The figures are losses on other lines of Seed and, for
+  forgetting, on FLORES dev from English into German.
 
 `ratio` is the time of the whole softmax's loss and gradient over that of the sampled one.
 """
@@ -79,8 +79,8 @@ def learning(scratch, updates=40, size=8):
     )
     examples = vocabulary.encode([TextPair(*pair, way) for pair in train])
     valid = {
-        "-".join(one): vocabulary.encode([TextPair(*pair, one) for pair in flores(one)[:48]])
-        for one in (way, ("eng", "deu"))
+        "-".join(one): vocabulary.encode([TextPair(*pair, one) for pair in pairs[-48:]])
+        for one, pairs in ((way, seed_pairs(way)), (("eng", "deu"), flores(("eng", "deu"))))
     }
 
     def curve(rows):
