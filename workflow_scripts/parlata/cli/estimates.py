@@ -34,15 +34,15 @@ _DOWNLOADED_PER_SECOND = 4 * _MB
 _PAIR_BYTES, _PAIR_TOKENS, _RESULT_BYTES_PER_PAIR = 250, 68, 6000
 _TEST_LINES, _DRAWN_SHARE = 1000, 0.05
 # A document holds about as much text as it has bytes, up to this. The rest is pictures, or a scan.
-_MOST_TEXT, _ALIGNING_PER_MB, _OCR_PER_MB = _MB, 80, 16
+_MOST_TEXT, _ALIGNING_PER_MB, _OCR_PER_MB = _MB, 40, 16
 # pmswiki and itwiki, and what a megabyte of the smaller one's dump gives and takes.
 _OWN_DUMP, _PARTNER_DUMP, _LANGUAGE_LINKS = 17 * _MB, 4600 * _MB, 10 * _MB
 _MINED_PER_MB, _SENTENCES_PER_MB, _MINING_PER_MB, _PARTNER_READING_PER_MB = 1000, 20_000, 105, 0.13
 _ENCODER_DOWNLOAD, _PREPARED_ENCODER = 1900 * _MB, 850 * _MB  # LaBSE.
 _RESCORING_PER_PAIR, _CLEANING_PER_PAIR, _PHRASES_PER_PAIR = 0.03, 2e-4, 0.006
 # For each token and each billion weights. A small network uses a core less well.
-_ADAPTER_TRAINING, _FULL_TRAINING, _SCRATCH_TRAINING = 0.0155, 0.023, 0.045
-_DECODING_PER_BILLION, _LEAST_DECODING = 5, 0.05  # For each sentence.
+_ADAPTER_TRAINING, _FULL_TRAINING, _SCRATCH_TRAINING = 0.0053, 0.02, 0.03
+_DECODING_PER_BILLION, _LEAST_DECODING = 0.55, 0.05  # For each sentence.
 _WEIGHT_BYTES = 4e9  # For each billion.
 _ADAPTER_SHARE, _WORKING_MEMORY = 0.03, 1e9
 
