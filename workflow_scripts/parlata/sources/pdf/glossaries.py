@@ -1,7 +1,7 @@
 """Find glossaries: lists of entries that each language sorts by its own headwords.
 
 They are not running text. An entry's place says nothing about which entry translates it, and it opens with
-references and foreign words, so about one pair in ten from a glossary is bad.
+references and foreign words. In one edition of scripture, about a tenth of such pairs looked bad.
 """
 
 from collections.abc import Iterator
