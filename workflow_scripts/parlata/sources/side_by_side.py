@@ -1,6 +1,6 @@
 """What a bilingual document's layout says of which paragraph translates which."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 
 import numpy as np
@@ -10,7 +10,7 @@ from parlata.text.scripts import stretched
 
 _SEPARATORS = ("\t", " / ", " | ")
 _FEWEST_TURNS = 10
-# The median deviation of the log ratio of two lengths: about 0.1 in translations, and more in neighbours.
+# Values of `length_spread`: about 0.1 in translations, and more in neighbours.
 _STEADY, _STEADIER = 0.2, 0.6
 
 
@@ -60,9 +60,14 @@ def _leader(runs: list[tuple[int | None, int]]) -> int | None:
     """The language whose runs are clearly as long as the runs after them, and not as those before."""
     if len(runs) <= 2 * _FEWEST_TURNS:
         return None
-    spreads = []
-    for leader in (0, 1):
-        ratios = np.log([a / b for (side, a), (_, b) in pairwise(runs) if side == leader])
-        spreads.append(np.median(abs(ratios - np.median(ratios))))
+    spreads = [
+        length_spread((a, b) for (side, a), (_, b) in pairwise(runs) if side == leader) for leader in (0, 1)
+    ]
     is_clear = min(spreads) < min(_STEADY, _STEADIER * max(spreads)) and max(spreads) > _STEADY
     return int(np.argmin(spreads)) if is_clear else None
+
+
+def length_spread(lengths: Iterable[tuple[int, int]]) -> float:
+    """The median deviation of the log ratio of two lengths."""
+    ratios = np.log([one / other for one, other in lengths])
+    return float(np.median(abs(ratios - np.median(ratios))))

@@ -1,11 +1,11 @@
 """Where two languages take turns down a column, give each text and the translation after it one number."""
 
 from itertools import groupby, pairwise
-from math import log
 from statistics import median
 
 from parlata.sources.pdf.flow import Printed
 from parlata.sources.pdf.page import Passage
+from parlata.sources.side_by_side import length_spread
 
 _FEWEST_TURNS = 6
 _UNSTEADY = 0.4  # A spread of lengths beyond which a text and the next are often no translations.
@@ -25,7 +25,8 @@ def number_turns(text: list[tuple[int, Passage]], sides: list[list[Printed]]) ->
     first, second = map(median, gaps)
     leader = int(second < first) if abs(first / second - 1) > 0.05 else runs[0][0]
     start = int(runs[0][0] != leader)
-    if _spread([sum(len(passage.text) for passage in run) for _, run in runs[start:]]) > _UNSTEADY:
+    lengths = [sum(len(passage.text) for passage in run) for _, run in runs[start:]]
+    if length_spread(zip(lengths[::2], lengths[1::2], strict=False)) > _UNSTEADY:
         return sides
     turns = {
         word: f"turn {index // 2 + 1}"
@@ -37,10 +38,3 @@ def number_turns(text: list[tuple[int, Passage]], sides: list[list[Printed]]) ->
     return [
         [Printed(x._replace(number=turns.get(words[0][1], "")), words) for x, words in side] for side in sides
     ]
-
-
-def _spread(lengths: list[int]) -> float:
-    """The median deviation of the log ratio of each turn's two lengths."""
-    ratios = [log(one / other) for one, other in zip(lengths[::2], lengths[1::2], strict=False)]
-    usual = median(ratios)
-    return median(abs(ratio - usual) for ratio in ratios)
